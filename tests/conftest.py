@@ -1,6 +1,8 @@
 """Fixtures that every test may use. Processes that they start are ended with the test."""
 
+import asyncio
 import os
+import socket
 
 import aiohttp
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from rollbridge.server.app import create_app
 from rollbridge.server.config import Config
 from rollbridge.server.context import CONTEXT
+from rollbridge.server.process import new_loop
 from rollbridge.store import open_store
 from tests.harness.api import Api
 from tests.harness.redis import RedisServer
@@ -19,6 +22,11 @@ settings.load_profile("seeded")
 
 for _name in [name for name in os.environ if name.startswith("ROLLBRIDGE_")]:
     del os.environ[_name]  # a developer's own settings must not reach the tests
+
+
+def pytest_asyncio_loop_factories(item):
+    """The service's own loop; and for tests that are marked for it, the one that it has on Windows too."""
+    return {"own": new_loop} | ({"asyncio": asyncio.new_event_loop} if item.get_closest_marker("both_loops") else {})
 
 
 @pytest.fixture(autouse=True)
@@ -119,6 +127,19 @@ async def start_api(store, aiohttp_server, session, tmp_path):
 @pytest.fixture
 async def api(start_api):
     return await start_api()
+
+
+@pytest.fixture
+async def narrow(api):
+    """A socket with a small receive window, so that the service soon feels it when it is not read."""
+
+    def small(address):
+        sock = socket.socket(*address[:3])
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 16_384)
+        return sock
+
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(socket_factory=small)) as session:
+        yield await Api(session, api.url).socket()
 
 
 @pytest.fixture

@@ -23,9 +23,9 @@ async def test_a_roll_overtakes_a_flood(api, gm):
     await asyncio.gather(reading, socket.up_to(2_003))
 
 
-async def test_rolls_go_on_beside_a_client_that_never_reads_and_one_that_replays(api, gm):
+async def test_rolls_go_on_beside_a_client_that_never_reads_and_one_that_replays(api, gm, narrow):
     await asyncio.gather(*(gm.roll("2000d1000000") for _ in range(150)))
-    deaf = await gm.join(after=-1)
+    deaf = await gm.join(narrow, after=-1)
     async with api.session.get(f"{api.url}/v1/tables/{gm.table}/log", headers={"Authorization": f"Bearer {gm.token}"}):
         socket = await gm.join()
         for _ in range(20):
@@ -52,6 +52,20 @@ async def test_a_process_keeps_nothing_of_the_tables_that_it_once_served(start_a
     assert alive() >= before + 20
     monkeypatch.setattr(desks, "_CACHED_SECONDS", 0)
     await eventually(lambda: alive() <= before)
+
+
+async def test_rolls_leave_nothing_for_the_cycle_collector(gm):
+    """One cycle a roll would bring a pause of many milliseconds every few seconds."""
+    socket = await gm.join()
+    gc.collect()
+    gc.disable()
+    try:
+        for _ in range(300):
+            await socket.send("roll", table=gm.table, formula="1d20+5")
+            await socket.until("rolled")
+        assert gc.collect() < 300
+    finally:
+        gc.enable()
 
 
 async def test_a_tables_state_does_not_grow_with_its_history(api, gm):

@@ -8,6 +8,7 @@ import socket
 import subprocess
 
 import aiohttp
+import psutil
 import pytest
 
 from rollbridge.ledger.verifier import verify
@@ -128,6 +129,13 @@ async def test_workers_share_the_port_and_the_metrics_and_are_replaced(redis_ser
     assert await held[0].until("closed") == {"type": "closed", "code": 1001}
     assert await asyncio.to_thread(service.process.wait) == 0
     await fresh.session.close()
+
+
+async def test_the_process_that_works_out_odds_does_not_hold_the_port(redis_server, start_service):
+    service = start_service("--redis", redis_server.url, "--workers", 2)
+    assert service.request("POST", "/v1/odds", body={"system": "roll20", "formula": "2d6"})[0] == 200
+    (odds,) = (child for pid in workers_of(service) for child in psutil.Process(pid).children())
+    assert (odds.net_connections("inet"), odds.num_fds()) == ([], 3)
 
 
 @pytest.mark.parametrize("end", ["kill", "stop"])

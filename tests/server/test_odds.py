@@ -36,7 +36,7 @@ async def test_a_bad_formula_gets_the_error_that_a_roll_would(api, gm):
 
 
 async def test_a_flood_of_questions_is_refused_past_the_bound_while_rolls_go_on(api, gm):
-    api.context.odds = OddsPool(workers=1, waiting=3)
+    api.context.odds = OddsPool(workers=1, waiting=3, seconds=60)
     flood = [asyncio.create_task(ask(api, f"{1000 + number}d6!!mt")) for number in range(12)]
     await asyncio.wait(flood, return_when=asyncio.FIRST_COMPLETED)
     assert (await gm.roll()).status == 201

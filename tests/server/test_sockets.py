@@ -1,7 +1,5 @@
 import asyncio
-import socket as sockets
 
-import aiohttp
 import pytest
 from aiohttp import WSMsgType, web
 
@@ -9,6 +7,8 @@ from rollbridge.server import conversation
 from rollbridge.server.decoding import MAX_BYTES
 from rollbridge.server.outlet import Outlet, Post, text_frame
 from tests.harness.processes import eventually
+
+pytestmark = pytest.mark.both_loops
 
 
 async def test_a_macros_roll_reaches_the_whole_table(api, gm):
@@ -131,19 +131,6 @@ async def test_heartbeats_clear_a_dead_socket_and_all_that_it_held(start_api):
         assert (await alive.ws.receive()).type == WSMsgType.PING
         await alive.ws.pong()
     assert list(api.context.service.feeds._feeds) == [gm.table]
-
-
-@pytest.fixture
-async def narrow(api):
-    """A socket with a small receive window, so that the service soon feels it when it is not read."""
-
-    def small(address):
-        sock = sockets.socket(*address[:3])
-        sock.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 16_384)
-        return sock
-
-    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(socket_factory=small)) as session:
-        yield await type(api)(session, api.url).socket()
 
 
 async def test_a_slow_reader_is_closed_with_4008_and_misses_nothing_on_rejoining(api, gm, narrow):

@@ -7,6 +7,8 @@ import pytest
 from rollbridge.ledger.records import NO_HASH
 from rollbridge.store import COPY, Change, Snapshot, Tip
 
+pytestmark = pytest.mark.both_loops
+
 TABLE = "a" * 32
 
 

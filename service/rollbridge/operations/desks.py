@@ -94,6 +94,7 @@ class _Desk:
                 self.state = _state(self.state.table, verdict, self.state)
                 self._current, self._attempts = True, self._attempts + 1
                 self._attempt()
+                self._desks.store.flush()
         except Exception as fault:
             self._fail(fault)
 
@@ -186,6 +187,7 @@ class Desks:
         ready, self._ready = self._ready, []
         for desk in ready:
             desk.begin()
+        self.store.flush()
 
 
 def _run(draft: Draft, jobs: Iterable[Job]) -> list[Any] | None:

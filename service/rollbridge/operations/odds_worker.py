@@ -16,9 +16,10 @@ from rollbridge.systems.odds import SAMPLING_SECONDS, odds_of, sampled_odds
 def main() -> None:
     """Answer until the service goes away."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group, and is the service's
-    print(flush=True)  # ready
     if sys.platform != "win32":
+        os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # uvloop passes on a worker's listening socket
         os.nice(10)
+    print(flush=True)  # ready
     for line in sys.stdin.buffer:
         system, formula, values = msgspec.json.decode(line[1:])
         plan = SYSTEMS[system].prepare(formula, values)

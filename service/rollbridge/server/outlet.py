@@ -33,9 +33,10 @@ def pong_frame(payload: bytes) -> bytes:
 class Post:
     """The outlets that have frames waiting, which it flushes at the loop's next turn."""
 
-    __slots__ = ("waiting",)
+    __slots__ = ("soon", "waiting")
 
     def __init__(self) -> None:
+        self.soon = asyncio.get_running_loop().call_soon
         self.waiting: list[Outlet] = []
 
     def flush(self) -> None:
@@ -48,39 +49,43 @@ class Post:
 class Outlet:
     """One socket's way out. It never waits and never skips: a reader that is too far behind is `overflowed`."""
 
-    __slots__ = ("_frames", "_overflowed", "_post", "_transport", "_unsent")
+    __slots__ = ("_first", "_more", "_overflowed", "_post", "_transport", "_unsent")
 
     def __init__(self, post: Post, transport: asyncio.Transport, overflowed: Callable[[], None]) -> None:
         self._post = post
         self._transport: asyncio.Transport | None = transport
         self._overflowed = overflowed
-        self._frames: list[bytes] = []
+        self._first: bytes | None = None  # most turns bring a socket no more, and then it needs no list
+        self._more: list[bytes] | None = None
         self._unsent = 0
 
     def send(self, frames: bytes) -> None:
         """Queue whole frames."""
-        if not self._frames:
-            post = self._post
+        if self._first is None:
+            self._first, post = frames, self._post
             if not post.waiting:
-                asyncio.get_running_loop().call_soon(post.flush)
+                post.soon(post.flush)
             post.waiting.append(self)
-        self._frames.append(frames)
+        elif self._more is None:
+            self._more = [self._first, frames]
+        else:
+            self._more.append(frames)
 
     def flush(self) -> None:
         """Write what is queued."""
-        frames, transport = self._frames, self._transport
-        self._frames = []
-        if transport is None or transport.is_closing():
+        data, transport = self._first if self._more is None else b"".join(self._more), self._transport
+        self._first = self._more = None
+        if data is None or transport is None or transport.is_closing():
             return
         # No more can be unsent than was written, so the transport is asked only when that passes the limit.
         if self._unsent > MAX_UNSENT:
             self._unsent = transport.get_write_buffer_size()
-        if self._unsent > MAX_UNSENT:
-            self._transport = None
-            self._overflowed()
-        else:
-            transport.write(data := b"".join(frames))
-            self._unsent += len(data)
+            if self._unsent > MAX_UNSENT:
+                self._transport = None
+                self._overflowed()
+                return
+        transport.write(data)
+        self._unsent += len(data)
 
     def close(self) -> None:
         """Write what is queued, and nothing after it."""

@@ -8,7 +8,6 @@ Invariants:
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Sequence
-from functools import partial
 from typing import Protocol
 
 from msgspec import Struct
@@ -123,11 +122,20 @@ class Store(ABC):
 
     @abstractmethod
     def submit(self, change: Change, done: Callable[[Verdict], None]) -> None:
-        """Start an append, and call `done` later with its verdict."""
+        """Queue an append until `flush`, and call `done` later with its verdict."""
+
+    @abstractmethod
+    def flush(self) -> None:
+        """Start the appends that are queued."""
 
     async def append(self, change: Change) -> Snapshot | None:
         """None once it is durable; or if it lost, the table as it is now."""
-        return await called_back(partial(self.submit, change))
+
+        def start(done: Callable[[Verdict], None]) -> None:
+            self.submit(change, done)
+            self.flush()
+
+        return await called_back(start)
 
     @abstractmethod
     async def rows(self, table: str, first: int, last: int) -> list[bytes]:

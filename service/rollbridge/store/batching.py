@@ -1,49 +1,54 @@
 """Group commit. One trip to the disk or to Redis costs more than a roll, so appends that wait together go together."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 
 from .base import Change, Verdict
+
+#: Takes a verdict for each change of a batch, or the fault that failed them all.
+Written = Callable[[Sequence[Verdict] | Exception], None]
 
 _MOST = 256
 _TURNS = 8
 
 
 class Batcher:
-    """Sends one batch at a time. `write` gives a verdict for each change, or fails them all."""
+    """Has one batch at a time under way. `write` starts it, and calls back later."""
 
-    def __init__(self, write: Callable[[list[Change]], Awaitable[Sequence[Verdict]]]) -> None:
+    def __init__(self, write: Callable[[list[Change], Written], None]) -> None:
         self._write = write
-        self._waiting: list[tuple[Change, Callable[[Verdict], None]]] = []
-        self._task: asyncio.Task[None] | None = None
+        self._changes: list[Change] = []  # the batch is at the front of both
+        self._dones: list[Callable[[Verdict], None]] = []
+        self._busy = False
 
     def submit(self, change: Change, done: Callable[[Verdict], None]) -> None:
-        """Call `done` once the change's batch is written."""
-        self._waiting.append((change, done))
-        if self._task is None:
-            self._task = asyncio.create_task(self._drain())
+        """Queue a change until `flush`, and call `done` once its batch is written."""
+        self._changes.append(change)
+        self._dones.append(done)
 
-    async def _gather(self) -> None:
-        """Give a busy loop a few turns to bring more. An idle one brings none, and costs no wait."""
-        for _ in range(_TURNS):
-            if not 1 < (count := len(self._waiting)) < _MOST:
-                return
-            await asyncio.sleep(0)
-            if len(self._waiting) == count:
-                return
+    def flush(self) -> None:
+        """Start on what is queued, or let it follow the batch that is under way."""
+        if self._changes and not self._busy:
+            self._busy = True
+            self._gather(1, _TURNS)
 
-    async def _drain(self) -> None:
+    def _gather(self, before: int, turns: int) -> None:
+        """Give a busy loop a few turns to bring more. A lone change goes at once."""
+        if turns and before < (count := len(self._changes)) < _MOST:
+            asyncio.get_running_loop().call_soon(self._gather, count, turns - 1)
+            return
         try:
-            while self._waiting:
-                await self._gather()
-                batch, self._waiting = self._waiting[:_MOST], self._waiting[_MOST:]
-                try:
-                    verdicts = await self._write([change for change, _ in batch])
-                except Exception as fault:
-                    # Those behind would only wait out the same time-out.
-                    batch, self._waiting = batch + self._waiting, []
-                    verdicts = [fault] * len(batch)
-                for (_, done), verdict in zip(batch, verdicts, strict=True):
-                    done(verdict)
-        finally:
-            self._task = None
+            self._write(self._changes[:_MOST], self._written)
+        except Exception as fault:
+            asyncio.get_running_loop().call_soon(self._written, fault)
+
+    def _written(self, verdicts: Sequence[Verdict] | Exception) -> None:
+        if isinstance(verdicts, Exception):
+            verdicts = [verdicts] * len(self._dones)  # those behind would only wait out the same time-out
+        count = len(verdicts)
+        dones = self._dones[:count]
+        del self._changes[:count], self._dones[:count]
+        self._busy = False
+        self.flush()  # first, so that the store works while the answers go out
+        for done, verdict in zip(dones, verdicts, strict=True):
+            done(verdict)

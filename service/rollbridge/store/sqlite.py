@@ -4,18 +4,16 @@ import asyncio
 import secrets
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
 
 from filelock import BaseFileLock
 
 from .base import COPY, Change, Snapshot, Store, StoreUnavailable, Tip, Verdict
-from .batching import Batcher
+from .batching import Batcher, Written
 from .sqlite_appends import append_wave, waves
+from .sqlite_checkpoints import Checkpoints
 from .sqlite_file import claim, connect
-
-T = TypeVar("T")
+from .sqlite_lane import Lane
 
 _NO = "(SELECT no FROM tables WHERE id = ?)"
 _FACTS_PAGE = 1_000
@@ -27,34 +25,6 @@ def _delete(db: sqlite3.Connection, table: str) -> bool:
     return db.execute("DELETE FROM tables WHERE id = ?", (table,)).rowcount > 0
 
 
-class _Lane:
-    """A connection, and the thread that runs its transactions."""
-
-    def __init__(self, db: sqlite3.Connection, begin: str) -> None:
-        self.db = db
-        self._begin = begin
-        self._thread = ThreadPoolExecutor(1, "sqlite")
-
-    async def run(self, work: Callable[[sqlite3.Connection], T], *, transaction: bool = True) -> T:
-        def transact() -> T:
-            try:
-                with self.db:
-                    if transaction:
-                        self.db.execute(self._begin)
-                    return work(self.db)
-            except sqlite3.DatabaseError as fault:
-                raise StoreUnavailable(f"SQLite: {fault}") from fault
-
-        return await asyncio.get_running_loop().run_in_executor(self._thread, transact)
-
-    async def query(self, sql: str, *values: object) -> list[Any]:
-        return await self.run(lambda db: db.execute(sql, values).fetchall(), transaction=False)
-
-    async def close(self) -> None:
-        await asyncio.to_thread(self._thread.shutdown)
-        self.db.close()
-
-
 class SqliteStore(Store):
     """Tables in one SQLite file. Each opening is a new epoch, since the file may be an older copy."""
 
@@ -64,9 +34,10 @@ class SqliteStore(Store):
         self.where = str(path)
         self._lock = lock
         self._epoch = secrets.token_hex(16)
-        self._writer = _Lane(connect(path), "BEGIN IMMEDIATE")
-        self._reader = _Lane(connect(path), "BEGIN")
+        self._writer = Lane(connect(path), "BEGIN IMMEDIATE")
+        self._reader = Lane(connect(path), "BEGIN")
         self._batcher = Batcher(self._write)
+        self._checkpoints = Checkpoints(self._writer, connect(path))
         self._failing = False
 
     @classmethod
@@ -83,6 +54,7 @@ class SqliteStore(Store):
     async def close(self) -> None:
         await self._reader.close()
         await self._writer.close()
+        self._checkpoints.close()
         if self._lock:
             self._lock.release()
 
@@ -126,14 +98,16 @@ class SqliteStore(Store):
     def submit(self, change: Change, done: Callable[[Verdict], None]) -> None:
         self._batcher.submit(change, done)
 
-    async def _write(self, changes: list[Change]) -> list[Snapshot | None]:
-        try:
-            verdicts = await self._writer.run(lambda db: self._apply(db, changes))
-        except StoreUnavailable:
-            self._failing = True
-            raise
-        self._failing = False
-        return verdicts
+    def flush(self) -> None:
+        self._batcher.flush()
+
+    def _write(self, changes: list[Change], written: Written) -> None:
+        def done(verdicts: list[Snapshot | None] | Exception) -> None:
+            self._failing = isinstance(verdicts, StoreUnavailable)
+            written(verdicts)
+
+        self._writer.start(lambda db: self._apply(db, changes), done)
+        self._checkpoints.count_commit()
 
     def _apply(self, db: sqlite3.Connection, changes: list[Change]) -> list[Snapshot | None]:
         verdicts = []

@@ -69,7 +69,8 @@ def connect(path: Path) -> sqlite3.Connection:
             "synchronous = FULL",
             "fullfsync = ON",
             "secure_delete = ON",
-            "wal_autocheckpoint = 4000",
+            "temp_store = MEMORY",  # a large statement's undo pages, seeds and all, would go to a temporary file
+            "wal_autocheckpoint = 16000",  # a backstop: the store checkpoints between commits
         ):
             db.execute(f"PRAGMA {pragma}")
         if not found:

@@ -1,36 +1,70 @@
 """The connection that appends go by: a fast path.
 
-A roll that travels alone spends more time in redis-py's pool, retries and command packing than in being rolled and
-signed. Appends go one batch at a time, so they can keep one connection, and have hiredis pack their command. redis-py
-still opens it, so passwords, TLS and Sentinel work as for every other call.
+Appends go one batch at a time, so they need no pool, and one timer can serve many calls.
 """
 
-import contextlib
+import asyncio
+from collections.abc import Callable
 from typing import Any
 
-import hiredis
 from redis.asyncio import Redis
+from redis.exceptions import NoScriptError
 
-from .connecting import FAULTS
+from ..callbacks import call_back
+from .connecting import TIMEOUT
+from .tap import Tap
 
 
 class Hotline:
-    """For one caller at a time. A call that fails or is cancelled drops the connection, and is never resent."""
+    """For one call at a time. A call that fails drops the connection, and is never resent."""
 
     def __init__(self, client: Redis) -> None:
         self._connection = client.connection_pool.make_connection()
+        self._loop = asyncio.get_running_loop()
+        self._tap: Tap | None = None
+        self._done: Callable[[Any], None] | None = None
+        self._deadline = 0.0
+        self._timer: asyncio.TimerHandle | None = None
 
-    async def execute_command(self, *command: Any) -> Any:
-        """Redis's reply, unparsed."""
-        connection = self._connection
-        with contextlib.suppress(*FAULTS):  # closed by Redis while it was idle
-            if connection.is_connected and await connection.can_read():
-                await self.close()
-        if not connection.is_connected:
-            await connection.connect()
-        await connection.send_packed_command(hiredis.pack_command(command), check_health=False)
-        return await connection.read_response()
+    def call(self, command: tuple[Any, ...], done: Callable[[Any], None]) -> None:
+        """Call `done` later with Redis's reply, or with an exception."""
+        if self._tap is None:
+            call_back(self._connect(), lambda fault: done(fault) if fault else self.call(command, done))
+            return
+        self._tap.send(*command)
+        self._done, self._deadline = done, self._loop.time() + TIMEOUT
+        if self._timer is None:
+            self._timer = self._loop.call_at(self._deadline, self._watch, self._deadline)
+
+    def hang_up(self) -> None:
+        """Drop the connection, between calls. The next opens another."""
+        if self._tap:
+            self._tap.close()
+            self._tap = None
 
     async def close(self) -> None:
-        """Drop the connection. The next call opens another."""
+        """Drop the connection, and fail any call."""
+        self._hear(ConnectionError("The store was closed."))
+        if self._timer:
+            self._timer.cancel()
         await self._connection.disconnect(nowait=True)
+
+    async def _connect(self) -> None:
+        await self._connection.disconnect(nowait=True)
+        async with asyncio.timeout(TIMEOUT):
+            await self._connection.connect()
+        self._tap = Tap(self._connection, self._hear, self._hear)
+
+    def _watch(self, deadline: float) -> None:
+        self._timer = None
+        if self._done and self._deadline == deadline:
+            self._hear(TimeoutError())
+        elif self._done:
+            self._timer = self._loop.call_at(self._deadline, self._watch, self._deadline)
+
+    def _hear(self, reply: Any) -> None:
+        done, self._done = self._done, None
+        if done is None or (isinstance(reply, Exception) and not isinstance(reply, NoScriptError)):
+            self.hang_up()
+        if done:
+            done(reply)

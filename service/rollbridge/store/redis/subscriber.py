@@ -6,7 +6,7 @@ first too, tells the watcher to doubt, so that it reads what it missed from the 
 
 import asyncio
 import contextlib
-import math
+from functools import partial
 from typing import Any
 
 from redis.asyncio import RedisCluster
@@ -14,6 +14,7 @@ from redis.asyncio.connection import AbstractConnection
 
 from ..base import Watcher
 from .connecting import FAULTS, Client
+from .tap import Tap
 
 ORIGIN_LENGTH = 16
 DELETED = b"deleted"
@@ -30,12 +31,16 @@ class _Line:
         self.wanted: set[bytes] = set()
         self.changed: set[bytes] = set()
         self.wake = asyncio.Event()
-        self.heard = True
+        self.heard = self.open = True
         self.task: asyncio.Task[None] | None = None
 
     def want(self, channel: bytes, wanted: bool) -> None:
         (self.wanted.add if wanted else self.wanted.discard)(channel)
         self.changed.add(channel)
+        self.wake.set()
+
+    def cut(self, _: Exception) -> None:
+        self.open = False
         self.wake.set()
 
 
@@ -104,20 +109,22 @@ class Subscriber:
 
     async def _keep(self, name: str, line: _Line) -> None:
         try:
-            await asyncio.wait_for(line.connection.connect(), _PING_EVERY)
-            async with asyncio.TaskGroup() as both:
-                both.create_task(self._send(line))
-                both.create_task(self._receive(line))
-        except* FAULTS:
-            pass  # the head checks report a Redis that stays away
+            with contextlib.suppress(*FAULTS):  # the head checks report a Redis that stays away
+                await asyncio.wait_for(line.connection.connect(), _PING_EVERY)
+                with contextlib.closing(Tap(line.connection, partial(self._hear, line), line.cut)) as tap:
+                    await self._send(line, tap)
         finally:
             del self._lines[name]
             self._place_later(line.wanted)
             with contextlib.suppress(*FAULTS):
                 await line.connection.disconnect(nowait=True)
 
-    async def _send(self, line: _Line) -> None:
-        while True:
+    async def _send(self, line: _Line, tap: Tap) -> None:
+        while line.open:
+            line.wake.clear()
+            for channel in line.changed:  # one a command, since a cluster refuses two slots in one
+                tap.send(f"{self._prefix}{'' if channel in line.wanted else 'UN'}SUBSCRIBE", channel)
+            line.changed = set()
             try:
                 async with asyncio.timeout(_PING_EVERY):
                     await line.wake.wait()
@@ -125,37 +132,26 @@ class Subscriber:
                 if not line.heard:  # a cut cable raises nothing by itself
                     raise
                 line.heard = False
-                commands: list[tuple[Any, ...]] = [("PING",)]
-            else:
-                line.wake.clear()
-                # One channel a command, since a cluster refuses two slots in one.
-                commands = [
-                    (f"{self._prefix}{'' if channel in line.wanted else 'UN'}SUBSCRIBE", channel)
-                    for channel in line.changed
-                ]
-                line.changed = set()
-            if not line.connection.is_connected:  # sending would connect again, with nothing subscribed
-                raise ConnectionError
-            await line.connection.send_packed_command(line.connection.pack_commands(commands), check_health=False)
+                tap.send("PING")
 
-    async def _receive(self, line: _Line) -> None:
-        while True:
-            message = await line.connection.read_response(timeout=math.inf)
-            line.heard = True
-            if not isinstance(message, list) or not (found := self._watchers.get(message[1])):
-                continue
-            table, watcher = found
-            if message[0] in (b"message", b"smessage"):
-                self._deliver(table, watcher, message[2])
-            elif message[0] in (b"subscribe", b"ssubscribe"):
+    def _hear(self, line: _Line, message: Any) -> None:
+        line.heard = True
+        if not isinstance(message, list):
+            if isinstance(message, Exception):  # as when a slot has moved
+                line.cut(message)
+        elif found := self._watchers.get(message[1]):
+            kind, (table, watcher) = message[0], found
+            if kind in (b"message", b"smessage"):
+                if not message[2].startswith(self._origin):  # a process hands its own rows to its listeners directly
+                    self._deliver(table, watcher, message[2])
+            elif kind in (b"subscribe", b"ssubscribe"):
                 watcher.doubt(table)
-            elif message[0] == b"sunsubscribe":  # its slot has moved
+            elif kind == b"sunsubscribe":  # its slot has moved
                 line.wanted.discard(message[1])
                 self._place_later({message[1]})
 
     def _deliver(self, table: str, watcher: Watcher, payload: bytes) -> None:
         if payload == DELETED:
             watcher.deleted(table)
-        # A process hands its own rows to its listeners directly.
-        elif not payload.startswith(self._origin) and (rows := payload[ORIGIN_LENGTH:]):
+        elif rows := payload[ORIGIN_LENGTH:]:
             watcher.appended(table, rows.split(b"\n"))

@@ -1,0 +1,74 @@
+"""The names of a table's keys, and what the Lua scripts take and give.
+
+rollbridge:settings         hash: the format, the host key's hash
+rollbridge:tables           sorted set of ids
+rollbridge:{ID}:state       hash: the head and the facts
+rollbridge:{ID}:log         Stream: row number SEQ is the entry SEQ-1, as 0-0 is no valid id
+rollbridge:{ID}:live:DB     channel; channels are not kept apart by database, hence its number
+rollbridge:{ID}.copy:...    the same, for a copy that is being built
+"""
+
+import hashlib
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+
+from ..base import Change, Snapshot, Tip
+
+SETTINGS = "rollbridge:settings"
+TABLES = "rollbridge:tables"
+
+_pack = msgspec.msgpack.Encoder().encode
+
+
+class Names(msgspec.Struct, frozen=True, gc=False):
+    """A table's hash, Stream and channel."""
+
+    state: str
+    log: str
+    channel: str
+
+
+def names(table: str, db: int) -> Names:
+    """A copy shares its table's hash tag, so that a cluster can rename the one to the other."""
+    prefix = f"rollbridge:{{{table[:32]}}}{table[32:]}"
+    return Names(f"{prefix}:state", f"{prefix}:log", f"{prefix}:live:{db}")
+
+
+class Script:
+    """A Lua file, after the prelude."""
+
+    def __init__(self, name: str) -> None:
+        self.source = b"".join(files(__package__).joinpath(part).read_bytes() for part in ("prelude.lua", name))
+        self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
+
+
+READ, APPEND, ADOPT = Script("read.lua"), Script("append.lua"), Script("adopt.lua")
+
+
+def pack_changes(changes: Sequence[Change], db: int) -> tuple[list[str], bytes]:
+    """The keys of append.lua, and its last argument."""
+    keys: list[str] = []
+    packed = []
+    for change in changes:
+        tip, its = change.tip, names(change.table, db)
+        keys += its.state, its.log
+        put: list[str | int] = ["@seq", tip.seq, "@hash", tip.hash, "@size", tip.size]
+        delete = []
+        for key, value in change.facts.items():
+            if value is None:
+                delete.append(key)
+            else:
+                put += key, value.decode()
+        rows = list(map(bytes.decode, change.rows))
+        packed.append((change.prev, change.renew, change.absent, change.reads, tip.seq, rows, put, delete, its.channel))
+    return keys, _pack(packed)
+
+
+def read_snapshot(reply: list[Any], keys: Sequence[str]) -> Snapshot:
+    """What the prelude's `snapshot` gave for these keys."""
+    seq, hash_, size, stale, *facts = reply
+    tip = Tip(int(seq), hash_.decode(), int(size), bool(stale)) if hash_ else None
+    return Snapshot(tip, dict(zip(keys, facts, strict=True)))

@@ -1,0 +1,64 @@
+"""Reading Redis's replies with hiredis as they arrive: a fast path.
+
+Through redis-py, each reply wakes a task and passes five coroutines, which costs a roll that travels alone more than
+being rolled and signed. redis-py still opens the connection, so passwords, TLS and Sentinel work as for any other call.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+import hiredis
+from redis.asyncio.connection import AbstractConnection, DefaultParser
+from redis.exceptions import ConnectionError, InvalidResponse
+
+
+class Tap(asyncio.Protocol):
+    """Takes over a connection that was just opened. `heard` gets each reply, an error as an exception.
+
+    `lost` is called once if the connection ends, but not after `close`.
+    """
+
+    def __init__(
+        self, connection: AbstractConnection, heard: Callable[[Any], None], lost: Callable[[Exception], None]
+    ) -> None:
+        stream = connection._writer  # redis-py has no public way to its transport
+        if stream is None or stream.is_closing():
+            raise ConnectionError("Connection closed by server.")
+        transport = self._transport = stream.transport
+        self._former = transport.get_protocol()
+        self._reader = hiredis.Reader(protocolError=InvalidResponse, replyError=DefaultParser.parse_error)
+        self._heard, self._lost = heard, lost
+        self._open = True
+        transport.set_protocol(self)
+
+    def send(self, *command: Any) -> None:
+        """Write a command."""
+        if not self._transport.is_closing():
+            self._transport.write(hiredis.pack_command(command))
+
+    def close(self) -> None:
+        """Drop the connection, and all that is unsent or unread."""
+        self._open = False
+        if not self._transport.is_closing():
+            self._transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        """Pass on each reply that is now whole."""
+        reader = self._reader
+        reader.feed(data)
+        try:
+            while self._open and (reply := reader.gets()) is not False:
+                self._heard(reply)
+        except InvalidResponse as fault:
+            self._end(fault)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        """Tell redis-py's stream too, so that it can be closed."""
+        self._former.connection_lost(None)
+        self._end(ConnectionError(str(exc or "Connection closed by server.")))
+
+    def _end(self, fault: Exception) -> None:
+        if self._open:
+            self.close()
+            self._lost(fault)
