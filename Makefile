@@ -24,7 +24,7 @@ fuzz: .venv/.dev
 	$(BIN)/python tests/fuzz/notation.py -max_total_time=600
 
 bench: .venv/.dev tools
-	$(BIN)/pip install --quiet d20 psutil
+	$(BIN)/pip install --quiet d20
 	npm install --prefix tests/bench --no-package-lock --no-audit --no-fund
 	$(BIN)/python -m tests.bench $(ARGS)
 

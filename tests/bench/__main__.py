@@ -1,4 +1,4 @@
-"""The benchmark: `make bench`, or `make bench ARGS="tables crowd --rounds 9"`. It prints Markdown tables."""
+"""The benchmark: `make bench`, or `make bench ARGS="tables crowd --rounds 5"`. It prints Markdown tables."""
 
 import argparse
 import os
@@ -9,7 +9,7 @@ from .works import WORKS
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("works", nargs="*", metavar="WORK", help=f"any of: {', '.join(WORKS)}; by default, all")
-parser.add_argument("--rounds", type=int, default=5)
+parser.add_argument("--rounds", type=int, default=9)
 options = parser.parse_args()
 if unknown := set(options.works) - set(WORKS):
     parser.error(f"no such work: {', '.join(sorted(unknown))}")

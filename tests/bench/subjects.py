@@ -18,6 +18,7 @@ from tests.harness.redis import RedisServer
 from tests.harness.service import Service
 
 HERE = Path(__file__).parent
+RIVALS = "peer", "floor", "stored floor"
 
 
 class _Listener(Child):
@@ -35,18 +36,20 @@ def cpu_seconds(child):
 
 
 class Subject:
-    """One of "redis" and "embedded" (the real service), "peer" and "floor", which pad their messages to `size`."""
+    """One of "redis" and "embedded" (the real service); or of the `RIVALS`, which pad their messages to `size`."""
 
     def __init__(self, stack, name, size=0):
         self.name, self.stack, self.rolls = name, stack, 0
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rollbridge-bench-")))
         # A rewrite of the append-only file would land in some turns and not in others.
         steady = "--auto-aof-rewrite-percentage", 0
-        self.redis = self._start(RedisServer(folder / "redis", *steady)) if name in ("redis", "peer") else None
+        self.redis = None if name in ("embedded", "floor") else self._start(RedisServer(folder / "redis", *steady))
         if name == "peer":
             server = _Listener(folder, "node", HERE / "peer.js", self.redis.url, size)
-        elif name == "floor":
-            server = _Listener(folder, sys.executable, HERE / "floor.py", size)
+        elif name in RIVALS:
+            server = _Listener(
+                folder, sys.executable, HERE / "floor.py", size, *[self.redis.port] if self.redis else ()
+            )
         else:
             # The limit is on, so that its cost is counted, but out of reach.
             store = ("--redis", self.redis.url) if self.redis else ()
@@ -59,7 +62,7 @@ class Subject:
 
     def tables(self, count, seats, sheets=0):
         """For each new table, the `table` and `token` of each seat."""
-        if self.name in ("peer", "floor"):
+        if self.name in RIVALS:
             return [[{"table": secrets.token_hex(16), "token": ""}] * seats for _ in range(count)]
 
         async def one(api, turn):

@@ -29,11 +29,11 @@ def busy(turns, part):
     return f"{median(turn[part] / turn['seconds'] for turn in turns):.0%}"
 
 
-def against_rivals(rounds, figure, shown, *, tables, clients, rollers, lanes, warm_up, turn):
-    """Rows that compare `figure` across all four subjects."""
+def against_rivals(rounds, figure, shown, *, tables, clients, rollers, lanes, warm_up, turn, also=()):
+    """Rows that compare `figure` across both stores, the peer, the floor, and any rival in `also`."""
     with ExitStack() as stack:
         loads, size = {}, 0
-        for name in *OURS, "peer", "floor":
+        for name in *OURS, "peer", "floor", *also:
             subject = Subject(stack, name, size)
             loads[name] = Load(subject, subject.tables(tables, clients), rollers=rollers, lanes=lanes)
             warm = loads[name].turn(*warm_up)
@@ -75,8 +75,8 @@ def crowd(rounds):
 
 def latency(rounds):
     """500 rolls a second over 100 tables, from request to last delivery"""
-    shape = {"tables": 100, "clients": 6, "rollers": 6, "lanes": 1, "warm_up": (10_000, 100), "turn": (1_500, 100, 500)}
-    return against_rivals(rounds, lambda turn: turn["p99"], "p99, ms", **shape)
+    shape = {"tables": 100, "clients": 6, "rollers": 6, "lanes": 1, "warm_up": (10_000, 100), "turn": (5_000, 100, 500)}
+    return against_rivals(rounds, lambda turn: turn["p99"], "p99, ms", also=["stored floor"], **shape)
 
 
 def memory(rounds):
