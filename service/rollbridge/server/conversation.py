@@ -117,6 +117,17 @@ class Conversation:
             self._refuse(fault, *_addressed(text))
         return self.pace()
 
+    def take_roll(self, text: bytes) -> bool:
+        """Start a roll that needs neither a refusal nor a wait. Any other frame is left as it was, for `hear`."""
+        if self._in_flight + 1 < _MOST_IN_FLIGHT:
+            try:
+                if isinstance(frame := decode_json(text, ClientFrame), RollFrame):
+                    self._roll(frame)
+                    return True
+            except Exception:
+                return False
+        return False
+
     def end(self) -> None:
         """Leave every table. Rolls in flight are still stored."""
         for follower in self._followers.values():
@@ -126,6 +137,8 @@ class Conversation:
     def encode(self, table: str, rows: Sequence[Row], viewer: Viewer) -> bytes:
         """These rows as `entry` frames."""
         opening = b'{"type":"entry","table":"%b",' % table.encode()
+        if len(rows) == 1:
+            return text_frame(rows[0].entry(viewer, opening))
         return b"".join([text_frame(row.entry(viewer, opening)) for row in rows])
 
     def went_live(self, table: str) -> None:

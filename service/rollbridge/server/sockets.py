@@ -14,6 +14,7 @@ from rollbridge.tables.frames import CLOSE_NOT_JOINED, CLOSE_SHUTDOWN, CLOSE_TOO
 from .context import Context, unavailable
 from .conversation import Conversation
 from .decoding import MAX_BYTES
+from .inlet import Inlet
 from .outlet import PING_FRAME, Outlet, Post, pong_frame
 from .peers import client_address
 
@@ -68,6 +69,10 @@ class Socket:
             self.transport.abort()
         self._heartbeat = asyncio.get_running_loop().call_later(self._context.config.heartbeat, self._beat)
 
+    def _take(self, text: bytes) -> bool:
+        self._silent_beats = 0
+        return self.conversation.take_roll(text)
+
     def _overflowed(self) -> None:
         self._context.metrics.slow_readers.inc()
         self.close(CLOSE_TOO_SLOW)
@@ -84,14 +89,16 @@ class Socket:
 
     async def run(self) -> None:
         """Converse until either side closes."""
-        ws, hear = self._ws, self.conversation.hear
+        ws, hear, inlet = self._ws, self.conversation.hear, Inlet(self.transport, self._take)
         # At a random point, so that sockets that came together, as after a restart, are not pinged together.
         self._heartbeat = asyncio.get_running_loop().call_later(random() * self._context.config.heartbeat, self._beat)
         try:
             async with asyncio.timeout(self._context.config.join_within) as self._deadline:
                 frames = 0
                 while True:
+                    inlet.idle = True
                     message = await ws.receive()
+                    inlet.idle = False
                     self._silent_beats = 0
                     if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
                         waiting = hear(message.data)
@@ -109,6 +116,7 @@ class Socket:
         except (TimeoutError, ConnectionError):
             pass
         finally:
+            inlet.idle = False
             self._deadline = None
             self._heartbeat.cancel()
             self.conversation.end()
