@@ -35,6 +35,11 @@ def cpu_seconds(child):
     return sum(psutil.Process(child.process.pid).cpu_times()[:2]) if child else 0
 
 
+def stolen_seconds():
+    """How long a virtual machine's cores have been kept waiting by its host, where the system tells."""
+    return getattr(psutil.cpu_times(), "steal", 0)
+
+
 class Subject:
     """One of "redis" and "embedded" (the real service); or of the `RIVALS`, which pad their messages to `size`."""
 
@@ -106,7 +111,9 @@ class Load:
         """The generator's figures, with the CPU seconds of the `server` and of its `redis`."""
         children = {"server": self.subject.server, "redis": self.subject.redis}
         before = {name: cpu_seconds(child) for name, child in children.items()}
+        stolen = stolen_seconds()
         figures = self._ask(rolls=rolls, inFlight=in_flight, rate=rate)
+        figures["stolen"] = stolen_seconds() - stolen
         self.subject.rolls += rolls
         return figures | {name: cpu_seconds(child) - before[name] for name, child in children.items()}
 

@@ -13,6 +13,7 @@ from rollbridge.systems import SYSTEMS
 from .subjects import Load, Subject
 
 OURS = "redis", "embedded"
+SHARES = "server", "generator", "stolen"  # each of one core
 
 
 def ratio(figure, these, those):
@@ -52,11 +53,12 @@ def against_rivals(rounds, figure, shown, *, tables, clients, rollers, lanes, wa
         "Redis µs",
         "server busy",
         "generator busy",
+        "stolen",
         "bytes",
     )
     for name, own in turns.items():
         ratios = (ratio(figure, own, turns[rival]) if rival != name else "" for rival in ("peer", "floor"))
-        costs = micros(own, "server"), micros(own, "redis"), busy(own, "server"), busy(own, "generator")
+        costs = micros(own, "server"), micros(own, "redis"), *(busy(own, part) for part in SHARES)
         p50 = f"{median(turn['p50'] for turn in own):.1f}"
         yield name, f"{median(map(figure, own)):,.1f}", *ratios, p50, *costs, f"{own[-1]['size']:.0f}"
 

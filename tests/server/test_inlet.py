@@ -1,10 +1,13 @@
 """The fast path that reads rolls, held to the plain way."""
 
 import asyncio
+import json
 import struct
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
+from aiohttp import WSMsgType
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -91,7 +94,8 @@ def _noting(answers, method):
     return noted
 
 
-async def test_a_roll_does_not_overtake_its_join(api, gm, store, monkeypatch):
+async def test_a_roll_does_not_overtake_one_that_waits_behind_a_join(api, gm, store, monkeypatch):
+    socket, other = await gm.join(), await api.table()
     reading, go, plain = asyncio.Event(), asyncio.Event(), store.read
 
     async def held(*args):
@@ -100,14 +104,15 @@ async def test_a_roll_does_not_overtake_its_join(api, gm, store, monkeypatch):
         return await plain(*args)
 
     monkeypatch.setattr(store, "read", held)
-    socket = await api.socket()
-    await socket.send("join", table=gm.table, token=gm.token)
+    await socket.send("join", table=other.table, token=other.token)
     await reading.wait()
-    await socket.send("roll", table=gm.table, formula="1d20")
-    await api.call("GET", "/healthz")  # by now the roll has been read
+    for id_, send in ("first", socket.ws.send_bytes), ("second", partial(socket.ws.send_frame, opcode=WSMsgType.TEXT)):
+        await send(json.dumps({"type": "roll", "table": gm.table, "formula": "1d20", "id": id_}).encode())
+        await api.call("GET", "/healthz")  # by now it has been read
     go.set()
-    await socket.expect("joined")
-    assert (await socket.until("rolled"))["record"]["seq"] == 2
+    await socket.until("joined")
+    await socket.up_to(3)
+    assert [entry["record"]["id"] for entry in socket.entries] == ["first", "second"]
 
 
 async def test_rolls_that_come_one_by_one_are_held_to_the_bound_in_flight(api, gm, store, monkeypatch):
@@ -119,6 +124,7 @@ async def test_rolls_that_come_one_by_one_are_held_to_the_bound_in_flight(api, g
             await api.call("GET", "/healthz")
         queue = api.context.service.desks._busy[gm.table].queue
         await eventually(lambda: len(queue) >= conversation._MOST_IN_FLIGHT)
-        assert len(queue) == conversation._MOST_IN_FLIGHT
+        most = len(queue)
     store.flush()
+    assert most == conversation._MOST_IN_FLIGHT
     assert await socket.up_to(101) == list(range(2, 102))
