@@ -137,8 +137,6 @@ class Conversation:
     def encode(self, table: str, rows: Sequence[Row], viewer: Viewer) -> bytes:
         """These rows as `entry` frames."""
         opening = b'{"type":"entry","table":"%b",' % table.encode()
-        if len(rows) == 1:
-            return text_frame(rows[0].entry(viewer, opening))
         return b"".join([text_frame(row.entry(viewer, opening)) for row in rows])
 
     def went_live(self, table: str) -> None:
