@@ -14,6 +14,8 @@ EXTENSION = "chrome-extension://nfoknlkbpmafhjfhleapkbhgomgafphl"  # fixed by th
 
 POLICY = "default-src 'self'; style-src 'unsafe-inline'"
 LOOPBACK_ONLY = "--host-resolver-rules=MAP laptop.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# A worker that is stopped, alone or with its browser, may run on for a moment. Chromium then refuses its calls so.
+LAST_WORDS = ("Error: No SW", "Error: The browser is shutting down.")
 READ_CARDS = """() => [...document.querySelectorAll("#textchat table")].map((card) => ({
   name: card.caption.textContent,
   ...Object.fromEntries([...card.rows].map((row) => [...row.cells].map((cell) => cell.textContent))),
@@ -39,7 +41,8 @@ class Profile:
         devtools.send("ServiceWorker.enable")
 
     def _note(self, report):
-        if report["errorMessage"]["errorMessage"].startswith("Uncaught"):  # and not a socket that failed to open
+        message = report["errorMessage"]["errorMessage"]
+        if message.startswith("Uncaught") and not message.endswith(LAST_WORDS):  # nor a socket that failed to open
             self.faults.append(report)
 
     def _answer(self, route):

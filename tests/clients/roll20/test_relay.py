@@ -5,7 +5,8 @@ import secrets
 import pytest
 
 from tests.clients.liar import change_face
-from tests.clients.roll20.browsing import number
+from tests.clients.roll20.browsing import formulas, number
+from tests.harness.processes import wait_for
 
 CHOOSE = {"system": "middens", "data": {"Valorous": 3, "Hardened Violence": 1}}
 
@@ -55,6 +56,32 @@ def test_each_outside_roll_is_posted_once(relay, profile, service, mara, roll):
     made.append(roll(mara, "1d10"))
 
     assert [number(card) for card in again.settled()] == made
+
+
+def test_a_dying_workers_refused_writes_lose_and_double_nothing(start_profile, campaign, service, gm, mara, roll):
+    profile = start_profile()
+    game = profile.open(campaign).pair(gm, relay=True)
+    game.settled()
+    profile.worker.evaluate("""() => {
+      self.refused = "";
+      chrome.storage.local.set = async (values) => {
+        self.refused += JSON.stringify(values);
+        throw new Error("No SW");
+      };
+    }""")
+    roll(mara, "1d4", label="Outside")
+    game.type("/rb 1d6 --label Typed")
+    wait_for(lambda: profile.worker.evaluate("refused.includes('Outside') && refused.includes('Typed')"))
+    game.kill_worker()
+
+    assert sorted(card["Roll"] for card in game.settled()) == formulas(service, gm) == ["1d4", "1d6"]
+
+
+def test_what_else_a_worker_throws_is_a_fault(start_profile):
+    profile = start_profile()
+    profile.worker.evaluate("void Promise.reject(new Error('No SW, or so'))")
+
+    assert "No SW, or so" in str(wait_for(lambda: profile.worker.evaluate("true") and profile.tidy()))
 
 
 def test_the_last_session_is_not_relayed(start_profile, campaign, gm, mara, roll):
