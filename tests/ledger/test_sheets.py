@@ -61,6 +61,13 @@ def test_an_override_that_is_hidden_or_misreported(host, listed, words):
     host.assert_caught(words)
 
 
+def test_an_override_that_hides_behind_a_longer_name(host):
+    host.roll("ann", "@{selected|Physique}", system="roll20", of="Hadley", data={"selected|Physique": 9})
+    host.assert_sound()
+    host.forge("roll.overrides", ...)
+    host.assert_caught("overrides are not")
+
+
 def test_a_formula_that_the_sheet_does_not_allow(host):
     host.sheet("gm", "Hadley", HADLEY | {"Physique": 40}, owner="ann")
     host.sheets["Hadley"] = HADLEY

@@ -49,6 +49,37 @@ async def test_a_roll_takes_the_sheets_values_and_shows_what_replaced_them(gm):
     await gm.verified()
 
 
+@pytest.mark.parametrize(
+    ("system", "formula", "name", "replaces"),
+    [
+        ("roll20", "@{selected|dex}", "selected|dex", True),
+        ("roll20", "@{Mara| dex}", "Mara| dex", True),
+        ("roll20", "@{ dex }", " dex ", True),
+        ("roll20", "?{dex |0}", "dex ", True),
+        ("roll20", "@{target|dex}", "target|dex", False),
+        ("roll20", "@{selected|bless}", "selected|bless", False),
+        ("roll20", "@{dex-2}", "dex-2", False),
+        ("foundry", "@dex-2", "dex-2", True),
+        ("foundry", "@dex-2-1", "dex-2-1", True),
+        ("foundry", "@dexterity-2", "dexterity-2", False),
+    ],
+)
+async def test_no_longer_name_replaces_a_sheets_value_unseen(gm, system, formula, name, replaces):
+    await gm.call("PUT", "/sheets/Mara", SHEET)
+    roll = (await gm.roll(formula, system=system, character="Mara", data={name: 10}))["record"]["roll"]
+    assert (roll["result"]["total"], roll.get("overrides")) == (10, [name] if replaces else None)
+    await gm.verified()
+
+
+async def test_a_roll_for_another_seats_character_names_the_roller(gm):
+    owner = await gm.seat()
+    await owner.call("PUT", "/sheets/Mara", SHEET)
+    assert "rolled by" not in (await owner.roll(character="Mara"))["text"]
+    assert "(rolled by GM" in (await gm.roll(character="Mara"))["text"]
+    hidden = await gm.roll(character="Mara", visibility="gm")
+    assert "(rolled by GM" in (await gm.call("POST", f"/records/{hidden['record']['seq']}/reveal"))["text"]
+
+
 async def test_an_edit_cannot_silently_replace_what_it_has_not_seen(gm):
     seq = (await gm.call("PUT", "/sheets/Mara", SHEET))["seq"]
     assert (await gm.call("PUT", "/sheets/Mara", {"values": {}, "new": True})).refused == (409, "sheet_exists")

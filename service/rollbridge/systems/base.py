@@ -120,6 +120,10 @@ class System(ABC):
         """One spelling for all the names that mean the same value."""
         return name
 
+    def fallbacks(self, name: str) -> Sequence[str]:
+        """The names that a formula goes on to try when there is no value of this one."""
+        return ()
+
     def unquote(self, value: Value) -> Value:
         """The number that this system reads a value as, if it does. Another system's sheet may hold it as text."""
         return value

@@ -65,7 +65,8 @@ def overrides(system: System, sheet: Values, data: Values, used: Values) -> list
     if not data:
         return []
     on_sheet = {system.key(name) for name in sheet}
-    return sorted(name for name in used if name in data and system.key(name) in on_sheet)
+    given = (name for name in used if name in data)
+    return sorted(name for name in given if not on_sheet.isdisjoint(map(system.key, (name, *system.fallbacks(name)))))
 
 
 def apply_effects(

@@ -102,7 +102,8 @@ def roll(draft: Draft, caller: Caller, request: RollRequest) -> Outcome:
         "purpose": request.purpose,
         "roll": rolled,
     }
-    text, hidden = roll_line(seat.name, plan, rolled, nonce, request.purpose, visibility), None
+    borrowed = sheet is not None and sheet.owner != seat_id
+    text, hidden = roll_line(seat.name, plan, rolled, nonce, request.purpose, visibility, borrowed=borrowed), None
     if visibility != "public":
         secret = canonical(rolled)
         fields |= {"roll": None, "sealed": hashlib.sha256(secret).hexdigest()}

@@ -30,14 +30,24 @@ def _purpose(purpose: str | None) -> str | None:
     return purpose and f"for: {purpose}"
 
 
-def roll_line(name: str, plan: Plan, roll: Roll, nonce: str, purpose: str | None, visibility: Visibility) -> str:
-    """A roll, for those who may see it."""
+def roll_line(
+    name: str,
+    plan: Plan,
+    roll: Roll,
+    nonce: str,
+    purpose: str | None,
+    visibility: Visibility,
+    *,
+    borrowed: bool = False,
+) -> str:
+    """A roll, for those who may see it. If its character is `borrowed` from another seat, it names the roller too."""
     line = f"{roll.character or name}{_notes(roll.label) if roll.label else ''}: {_working(plan, roll.result)}"
-    if nonce and not (purpose or roll.overrides) and visibility == "public":
+    if nonce and not (purpose or roll.overrides or borrowed) and visibility == "public":
         return line
     data = roll.data or {}
     overrides = ", ".join(f"{key} = {data[key]}" for key in roll.overrides or ())
     return line + _notes(
+        f"rolled by {name}" if borrowed else None,
         _HIDDEN.get(visibility),
         _purpose(purpose),
         overrides and f"in place of the sheet's: {overrides}",

@@ -3,6 +3,7 @@
 from ..base import Example
 from ..notation.system import Notation
 from .dialect import FoundryDialect
+from .names import fallbacks
 
 
 class Foundry(Notation):
@@ -11,6 +12,7 @@ class Foundry(Notation):
     name = "foundry"
     title = "Foundry VTT"
     dialect = FoundryDialect()
+    fallbacks = staticmethod(fallbacks)
     examples = (
         Example("1d20+5", "A check with a bonus"),
         Example("2d20kh+5 # Stealth", "Advantage, with a comment"),

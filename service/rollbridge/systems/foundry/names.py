@@ -9,6 +9,11 @@ from ..values import MAX_KEY
 _NAME = re.compile(r"@(\w+(?:[.-]\w+)*)")
 
 
+def fallbacks(name: str) -> list[str]:
+    """What `@name` reads if no value has just that name: each part that ends at a hyphen, the longest first."""
+    return [name[:at] for at in reversed(range(len(name))) if name[at] == "-"]
+
+
 class FoundryNames(Names):
     """A hyphen may be part of a name or a minus: the longest name that the data has wins."""
 

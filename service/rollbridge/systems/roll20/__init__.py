@@ -3,6 +3,7 @@
 from ..base import Example
 from ..notation.system import Notation
 from .dialect import Roll20Dialect
+from .names import fallbacks
 
 
 class Roll20(Notation):
@@ -11,6 +12,7 @@ class Roll20(Notation):
     name = "roll20"
     title = "Roll20"
     dialect = Roll20Dialect()
+    fallbacks = staticmethod(fallbacks)
     examples = (
         Example("1d20+5", "A check with a bonus"),
         Example("2d20kh1+5 [Stealth]", "Advantage, with a label"),

@@ -62,18 +62,28 @@ def _is_complete(formula: str) -> bool:
     return closed and not _UNFINISHED.search(formula, max(0, len(formula) - 1))
 
 
+def fallbacks(name: str) -> tuple[str, str, str]:
+    """What `@{name}` reads if no value has just that name, in the order tried."""
+    # A target is someone else, so the roller's own value must not stand in for theirs.
+    own = name if _is_of_target(name) else name.rpartition("|")[2]
+    return name.strip(), own, own.strip()
+
+
+def _is_of_target(name: str) -> bool:
+    return name.lstrip().lower().startswith("target|")
+
+
 def _fill_attribute(source: Source, start: int) -> None:
     if not (attribute := _ATTRIBUTE.match(source.text, start, source.end_of_value())):
         raise BadFormula('This name is not closed. End it with "}", as in @{dex}.', start)
     whole = attribute[1]
-    # A target is someone else, so the roller's own value must not stand in for theirs.
-    of_target = whole.lstrip().lower().startswith("target|")
-    own = whole if of_target else whole.rpartition("|")[2]
-    for name in (whole, whole.strip(), own, own.strip()):
+    trimmed, own, own_trimmed = fallbacks(whole)
+    for name in (whole, trimmed, own, own_trimmed):
         if name in source.values:
             source.put(start, attribute.end(), name, source.take(name))
             return
-    raise source.missing(own, start, " Give the target's value in the data, under that whole name." * of_target)
+    advice = " Give the target's value in the data, under that whole name." * _is_of_target(whole)
+    raise source.missing(own, start, advice)
 
 
 def _fill_prompt(source: Source, start: int) -> None:
