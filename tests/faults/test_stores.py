@@ -53,6 +53,11 @@ async def test_redis_out_of_memory(redis_server, start_pair, start_game):
     await game.is_refused()
     assert await game.readiness() == [503, 503]
     await game.gm.verified()  # reading still works
+    seat = await game.gm.call("POST", "/seats", {"name": "Tom", "role": "player"})
+    table = await game.apis[0].host("POST", json={"name": "Friday"})
+    for reply, among in (seat, "seats"), (table, "tables"):  # which a resend could make twice
+        assert reply.refused == (503, "store_unavailable")
+        assert f"look for it among the {among}" in reply.message
     redis_server.call("CONFIG", "SET", "maxmemory", 0)
     await game.check()
     assert game.sockets_stayed_open

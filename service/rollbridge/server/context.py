@@ -19,9 +19,9 @@ _log = logging.getLogger(__name__)
 _REPEAT_SECONDS = 10
 
 
-def unavailable(why: str) -> Refusal:
-    """The answer that asks for a resend."""
-    message = f"{why}, so this may or may not have been stored. Send the same request again in a moment."
+def unavailable(why: str, advice: str = "Send the same request again in a moment.") -> Refusal:
+    """The answer when the outcome is unknown."""
+    message = f"{why}, so this may or may not have been stored. {advice}"
     return Refusal("store_unavailable", message, retry_after=1)
 
 

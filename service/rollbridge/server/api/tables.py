@@ -1,13 +1,17 @@
 """Routes for tables and their seats."""
 
+from collections.abc import Awaitable
+
 from aiohttp import web
 
 from rollbridge.operations import hosting
+from rollbridge.store import StoreUnavailable
 from rollbridge.tables import seats
 from rollbridge.tables.links import SeatLink
 from rollbridge.tables.replies import Grant, TableInfo, TableList
 from rollbridge.tables.requests import NewSeat, NewTable, TableQuery
 
+from ..context import unavailable
 from ..peers import public_url
 from ..routing import Call, Routes, reply
 
@@ -21,13 +25,23 @@ def _grant(call: Call, issued: seats.Issued) -> web.Response:
     return reply(Grant(issued.table, issued.seat, issued.token, str(link)), 201)
 
 
+async def _create(call: Call, what: str, creating: Awaitable[seats.Issued]) -> web.Response:
+    """A resend could make a second one, so the usual advice of a 503 would be wrong here."""
+    try:
+        return _grant(call, await creating)
+    except StoreUnavailable as fault:
+        call.context.store_failed(fault)
+        advice = f"In a moment, look for it among the {what}: if it is there, get a new link, and if not, ask again."
+        raise unavailable("The store is unavailable", advice) from None
+
+
 @routes.add("POST", "/v1/tables", "host", {201: Grant}, body=NewTable)
 async def create_table(call: Call, body: NewTable) -> web.Response:
     """Create a table.
 
     The answer holds the token and the link of its first GM.
     """
-    return _grant(call, await hosting.create_table(call.context.service, body))
+    return await _create(call, "tables", hosting.create_table(call.context.service, body))
 
 
 @routes.add("GET", "/v1/tables", "host", {200: TableList}, query=TableQuery)
@@ -57,7 +71,7 @@ async def add_seat(call: Call, body: NewSeat) -> web.Response:
 
     For a GM.
     """
-    return _grant(call, await call.decide(seats.add_seat, body))
+    return await _create(call, "seats", call.decide(seats.add_seat, body))
 
 
 @routes.add("POST", f"{TABLE}/seats/{{seat}}/token", "seat or host", {201: Grant}, errors=("forbidden", "not_found"))
