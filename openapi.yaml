@@ -543,6 +543,8 @@ paths:
           $ref: '#/components/responses/unauthorized'
         '403':
           $ref: '#/components/responses/forbidden_origin'
+        '404':
+          $ref: '#/components/responses/not_found'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':

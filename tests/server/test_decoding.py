@@ -19,7 +19,8 @@ async def test_null_is_a_word_like_any_other_in_a_search(gm):
 
 async def test_a_table_id_with_a_newline_after_it_is_refused(api):
     reply = await api.call("GET", "/v1/tables", HOST_KEY, params={"after": "ab\n"})
-    assert (reply.refused, reply.message) == ((400, "bad_request"), 'Expected a table\'s id for "after". See /docs.')
+    assert reply.refused == (400, "bad_request")
+    assert reply.message == """Expected a table's id for "after" (the last page's `next`). See /docs."""
 
 
 async def test_a_placeholder_left_in_the_path_reaches_its_route(gm):

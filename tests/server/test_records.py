@@ -27,6 +27,17 @@ async def test_a_bad_query_is_refused(gm, query):
     assert (await gm.call("GET", f"/records?{query}")).refused == (400, "bad_request")
 
 
+async def test_a_name_for_an_id_and_a_date_for_a_time_are_explained(gm):
+    player = await gm.seat()
+    await gm.call("DELETE", f"/seats/{player.id}")
+    assert await seqs(gm, seat=player.id) == [2, 3]
+    by_name = await gm.call("GET", "/records?seat=GM")
+    assert by_name.refused == (404, "not_found")
+    assert "not a name" in by_name.message
+    by_date = await gm.call("GET", "/records?since=2026-01-31")
+    assert "in Unix milliseconds" in by_date.message
+
+
 async def test_filters(gm):
     player = await gm.seat()
     await player.call("PUT", "/sheets/Mara", {"values": {}})

@@ -60,7 +60,16 @@ async def look_at(service: Service, caller: Caller, seq: int) -> tuple[View, Row
 
 async def find_records(service: Service, caller: Caller, query: RecordQuery) -> Found:
     """A page of the entries that match. Where it ends depends only on what the caller may see."""
-    view = await look(service, caller)
+
+    def admit(draft: Draft) -> View:
+        view = _view(draft, caller)
+        if query.seat and not draft.seat(query.seat):
+            raise Refusal(
+                "not_found", 'No seat has had that id. "seat" takes an id from the table\'s list, not a name.'
+            )
+        return view
+
+    view = await service.desks.read(caller.table, admit)
     first = query.after + 1
     last = view.head.seq if query.before is None else min(view.head.seq, query.before - 1)
     newest, limit = query.order == "newest", min(query.limit, MAX_PAGE)

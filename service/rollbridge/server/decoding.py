@@ -52,8 +52,16 @@ def _explain(fault: msgspec.ValidationError, kind: Any) -> Refusal:
         for pattern, words in _PATTERNS.items():
             if pattern in message:
                 message = f"Expected {words} - at {message.rpartition(' - at ')[2]}"
-        message = message.replace("$.", "").replace("`", '"').replace(" - at ", " for ") + ". See /docs."
+        meaning = _meaning(fields.get(message.rpartition(" - at ")[2].strip("`$.")))
+        message = message.replace("$.", "").replace("`", '"').replace(" - at ", " for ") + f"{meaning}. See /docs."
     return Refusal("bad_request", one_line(message))
+
+
+def _meaning(kind: Any) -> str:
+    """A field's description, as an aside; empty if it has none."""
+    if isinstance(kind, msgspec.Meta):
+        return f" ({text[0].lower()}{text[1:].rstrip('.')})" if (text := kind.description) else ""
+    return "".join(map(_meaning, get_args(kind)))
 
 
 def _choices(kind: Any) -> list[str]:

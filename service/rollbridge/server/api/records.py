@@ -54,7 +54,7 @@ async def roll(call: Call, body: RollRequest) -> web.Response:
     return _entry(await playing.with_row(call.context.service, call.caller.table, outcome))
 
 
-@routes.add("GET", f"{TABLE}/records", "seat", {200: Page}, query=RecordQuery)
+@routes.add("GET", f"{TABLE}/records", "seat", {200: Page}, query=RecordQuery, errors=("not_found",))
 async def find_records(call: Call, query: RecordQuery) -> web.Response:
     """Read or search the records.
 
