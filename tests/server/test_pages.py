@@ -52,6 +52,15 @@ async def test_nothing_else_is_served(client, path):
     assert (await client.session.get(URL(f"{client.make_url('')}{path}", encoded=True))).status == 404
 
 
+@pytest.mark.parametrize("path", ["/host", "/table", "/overlay"])
+async def test_a_link_whose_hash_was_encoded_gets_advice_without_its_secret(client, path):
+    reply = await client.session.get(URL(f"{client.make_url('')}{path}%23abc.s3cret", encoded=True))
+    text = await reply.text()
+    assert (reply.status, reply.content_type) == (404, "text/plain")
+    assert 'put "#" in place of "%23"' in text
+    assert "s3cret" not in text
+
+
 async def test_the_offline_verifier_is_a_download(client):
     reply = await client.get("/verify/offline.html")
     assert reply.headers["Content-Disposition"].startswith("attachment")

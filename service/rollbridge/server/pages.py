@@ -32,6 +32,7 @@ def add_pages(app: web.Application) -> None:
         app.router.add_get(route, _serve(page, ".html", {"Content-Security-Policy": policy}))
         if route != "/":
             app.router.add_get(f"{route}/", _redirect(f"..{route}"))
+            app.router.add_get(f"{route}{{secret:#.+}}", _mangled)
 
     # It carries its own policy, which must hold on a disk too.
     saved = {"Content-Disposition": 'attachment; filename="rollbridge-verifier.html"'}
@@ -61,6 +62,15 @@ def _serve(body: bytes, suffix: str, extra: dict[str, str]) -> Handler:
         return web.Response(body=body, content_type=_TYPES[suffix], charset="utf-8", headers=headers)
 
     return handle
+
+
+async def _mangled(_request: web.Request) -> web.Response:
+    """Some chat apps encode a link's `#`. Its secret has then been in a path, where a proxy may have logged it."""
+    advice = (
+        'This link was changed on its way to you. In the address, put "#" in place of "%23", and open it again.\n'
+        "The changed link may have been logged, so have it replaced with a new one."
+    )
+    return web.Response(status=404, text=advice, headers={"Cache-Control": "no-store"})
 
 
 def _redirect(location: str) -> Handler:
