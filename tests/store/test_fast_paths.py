@@ -126,6 +126,7 @@ async def test_a_checkpoint_keeps_other_writers_out_and_waits_for_no_reader(stor
         for seq in range(70):
             assert await store.append(change(seq)) is None
     assert met == ["PRAGMA wal_checkpoint(PASSIVE)"] * 2
+    assert await store._writer.query("PRAGMA wal_autocheckpoint") == [(0,)]  # and SQLite makes none of its own
 
 
 @only_sqlite

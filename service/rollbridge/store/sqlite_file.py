@@ -70,7 +70,7 @@ def connect(path: Path) -> sqlite3.Connection:
             "fullfsync = ON",
             "secure_delete = ON",
             "temp_store = MEMORY",  # a large statement's undo pages, seeds and all, would go to a temporary file
-            "wal_autocheckpoint = 16000",  # a backstop: the store checkpoints between commits
+            "wal_autocheckpoint = 0",  # those hold no write lock, so they are left to sqlite_checkpoints.py
         ):
             db.execute(f"PRAGMA {pragma}")
         if not found:
