@@ -20,8 +20,8 @@ SCHEMAS = DOCUMENT["components"]["schemas"]
 
 # Files for browsers and VTTs, which no program calls as an API. Any other route belongs in the document.
 NOT_API = re.compile(
-    r"/|/(host|table|overlay|verify)/?|/verify/offline\.html|/docs/|/(web|js|docs)/[\w/.-]+\.(js|css|svg)"
-    r"|/foundry/module\.(json|zip)|/roll20/extension\.zip"
+    r"/|/(host|table|overlay|verify)(/|\{secret\})?|/verify/offline\.html"
+    r"|/docs/|/(web|js|docs)/[\w/.-]+\.(js|css|svg)|/foundry/module\.(json|zip)|/roll20/extension\.zip"
 )
 
 

@@ -60,7 +60,7 @@ async def rolls(gm):
         await player.call("POST", f"/records/{seq}/keep", {"dice": dice})
     await player.roll("200d6 + 1d1000")
     for reader in gm, spectator:
-        for path in "", "/records", "/records?limit=1", "/stats":
+        for path in "", "/records", "/records?limit=1", "/records?seat=Mara", "/stats":
             await reader.call("GET", path)
 
 
