@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from rollbridge.operations.hosting import make_host_key
@@ -159,6 +161,35 @@ async def test_an_ended_table_is_read_only_but_for_reveals_and_links(gm, store):
     assert [record["kind"] for record in await gm.records()][-3:] == ["end", "reveal", "relink"]
     assert (await gm.call("GET"))["ended"]
     await gm.verified()
+
+
+async def test_a_head_check_during_a_slow_deletion_does_not_call_it_a_loss(api, gm, monkeypatch):
+    service, socket = api.context.service, await gm.join()
+    delete, left = service.store.delete, []
+
+    async def slowly(table):
+        deleted = await delete(table)
+        service.feeds.doubt(table)
+        left.append(await socket.until("left", "error"))
+        return deleted
+
+    monkeypatch.setattr(service.store, "delete", slowly)
+    assert (await api.host("DELETE", f"/{gm.table}")).status == 204
+    assert left[0].get("reason") == "deleted"
+
+
+@pytest.mark.parametrize("reason", ["deleted", "diverged"])
+async def test_a_missing_table_is_lost_only_if_no_word_of_its_deletion_follows(api, gm, monkeypatch, reason):
+    feeds, socket = api.context.service.feeds, await gm.join()
+
+    async def missing(table):
+        if reason == "deleted":  # by another process, whose message is a little behind
+            asyncio.get_running_loop().call_later(0.01, feeds.deleted, table)
+
+    monkeypatch.setattr(feeds, "_head", missing)
+    feeds.doubt(gm.table)
+    told = await socket.until("left", "error")
+    assert (told.get("reason") or told["error"]["code"]) == reason
 
 
 async def test_a_deleted_table_is_gone_and_its_sockets_leave(api, gm):

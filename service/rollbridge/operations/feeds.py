@@ -6,7 +6,7 @@ a gap, on every subscription, and when the periodic head check disagrees, a feed
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Protocol
 
 from rollbridge.store import Store, StoreUnavailable
@@ -19,6 +19,7 @@ from .scanning import scan
 REVOKING: dict[str, Leaving] = {"relink": "relinked", "unseat": "removed"}
 
 _TIPS_AT_ONCE = 200
+_WORD_SECONDS = 1  # how far word of another process's deletion may trail the deletion
 
 
 class Sink(Protocol):
@@ -115,6 +116,7 @@ class Feeds:
         self._head = head
         self._repaired = repaired
         self._feeds: dict[str, Feed] = {}
+        self._deleting: list[str] = []
 
     async def attach(self, table: str, head: Head, listener: Listener) -> Feed:
         """Listen to a table whose head was just read. The feed is at that head, or past it."""
@@ -151,6 +153,15 @@ class Feeds:
         if feed := self._feeds.get(table):
             feed.end("deleted")
 
+    @contextlib.contextmanager
+    def deleting(self, table: str) -> Iterator[None]:
+        """Meanwhile, this table's absence is no loss."""
+        self._deleting.append(table)
+        try:
+            yield
+        finally:
+            self._deleting.remove(table)
+
     def doubt(self, table: str) -> None:
         """Compare a feed with the store, soon."""
         if feed := self._feeds.get(table):
@@ -181,7 +192,12 @@ class Feeds:
     async def _check(self, feed: Feed) -> None:
         seq, hash_ = feed.seq, feed.hash  # before the read, so that the head cannot honestly be behind them
         head = await self._head(feed.table)
-        if head is None or head.seq < seq or (head.seq == seq and head.hash != hash_):
+        if head is None and feed.table in self._deleting:
+            feed.end("deleted")
+        elif head is None:
+            await asyncio.sleep(_WORD_SECONDS)
+            feed.end("diverged")  # if the word came, nobody is left to tell
+        elif head.seq < seq or (head.seq == seq and head.hash != hash_):
             feed.end("diverged")
         elif feed.seq < head.seq:
             self._repaired()

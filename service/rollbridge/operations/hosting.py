@@ -54,7 +54,9 @@ async def list_tables(service: Service, query: TableQuery) -> TableList:
 
 async def delete_table(service: Service, table: str) -> None:
     """Remove a table with all its data, and send its followers away."""
-    if not await service.store.delete(table):
+    with service.feeds.deleting(table):
+        deleted = await service.store.delete(table)
+    if not deleted:
         raise Refusal("not_found", "There is no table with that id. List the tables to find it.")
     service.feeds.deleted(table)
     service.desks.forget(table)
