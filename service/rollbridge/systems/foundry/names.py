@@ -25,12 +25,11 @@ class FoundryNames(Names):
         written = _NAME.match(source.text, start, min(source.end_of_value(), start + MAX_KEY + 3))
         if not written:
             raise BadFormula('A name should follow "@", as in @abilities.dex.mod.', start)
-        name = written[1]
-        while name not in source.values:
-            if "-" not in name:
-                raise source.missing(re.sub(r"-[0-9].*", "", written[1]), start)
-            name = name.rpartition("-")[0]
-        source.put(start, start + 1 + len(name), name, source.take(name))
+        for name in written[1], *fallbacks(written[1]):
+            if name in source.values:
+                source.put(start, start + 1 + len(name), name, source.take(name))
+                return
+        raise source.missing(re.sub(r"-[0-9].*", "", written[1]), start)
 
     def is_comment(self, source: Source, start: int) -> bool:
         if source.after_values().partition("#")[0].strip():
