@@ -1615,8 +1615,7 @@ components:
             internal:
               $ref: '#/components/examples/internal'
     store_unavailable:
-      description: '`store_unavailable`: The store is away, or the service is stopping. The outcome is unknown: wait, and
-        resend.'
+      description: '`store_unavailable`: The store is away, or the service is stopping. The outcome is unknown: do as it advises.'
       headers:
         Retry-After:
           $ref: '#/components/headers/Retry-After'

@@ -17,9 +17,10 @@ from .metrics import Metrics
 _log = logging.getLogger(__name__)
 
 _REPEAT_SECONDS = 10
+_RESEND = "Send the same request again in a moment."
 
 
-def unavailable(why: str, advice: str = "Send the same request again in a moment.") -> Refusal:
+def unavailable(why: str, advice: str = _RESEND) -> Refusal:
     """The answer when the outcome is unknown."""
     message = f"{why}, so this may or may not have been stored. {advice}"
     return Refusal("store_unavailable", message, retry_after=1)
@@ -44,13 +45,17 @@ class Context:
             self._quiet_until = now + _REPEAT_SECONDS
             _log.error("The store is unavailable, and requests get 503 until it is back. %s", fault)
 
+    def store_refusal(self, fault: StoreUnavailable, advice: str = _RESEND) -> Refusal:
+        """Note a store's fault, and give the answer to it."""
+        self.store_failed(fault)
+        return unavailable("The store is unavailable", advice)
+
     def refusal(self, fault: Exception) -> Refusal:
         """What to tell the client of any fault."""
         if isinstance(fault, Refusal):
             refusal = fault
         elif isinstance(fault, StoreUnavailable):
-            self.store_failed(fault)
-            refusal = unavailable("The store is unavailable")
+            refusal = self.store_refusal(fault)
         else:
             _log.error("A request failed through a fault in Rollbridge. Please report this.", exc_info=fault)
             refusal = Refusal("internal", "The service has a fault. Tell the host, whose log shows where.")

@@ -11,7 +11,6 @@ from rollbridge.tables.links import SeatLink
 from rollbridge.tables.replies import Grant, TableInfo, TableList
 from rollbridge.tables.requests import NewSeat, NewTable, TableQuery
 
-from ..context import unavailable
 from ..peers import public_url
 from ..routing import Call, Routes, reply
 
@@ -30,9 +29,8 @@ async def _create(call: Call, what: str, creating: Awaitable[seats.Issued]) -> w
     try:
         return _grant(call, await creating)
     except StoreUnavailable as fault:
-        call.context.store_failed(fault)
         advice = f"In a moment, look for it among the {what}: if it is there, get a new link, and if not, ask again."
-        raise unavailable("The store is unavailable", advice) from None
+        raise call.context.store_refusal(fault, advice) from None
 
 
 @routes.add("POST", "/v1/tables", "host", {201: Grant}, body=NewTable)

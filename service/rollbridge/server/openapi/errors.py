@@ -28,7 +28,7 @@ MEANINGS: dict[Code, str] = {
     "bad_formula": "The formula cannot be rolled. `position` is where it goes wrong.",
     "rate_limited": "Too many requests. Nothing was done: wait, and send it again.",
     "internal": "A fault in Rollbridge, which the host's log shows.",
-    "store_unavailable": "The store is away, or the service is stopping. The outcome is unknown: wait, and resend.",
+    "store_unavailable": "The store is away, or the service is stopping. The outcome is unknown: do as it advises.",
 }
 
 
