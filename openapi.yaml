@@ -2,7 +2,7 @@
 openapi: '3.1.0'
 info:
   title: Rollbridge
-  version: '0.2.0'
+  version: '0.3.0'
   description: |-
     Dice for virtual tabletops, with a signed record of every roll.
 
@@ -25,6 +25,7 @@ tags:
 - name: Tables and seats
 - name: Rolls and records
 - name: Sheets
+- name: Calls and initiative
 - name: Macros and roll tables
 - name: Systems
 - name: Service
@@ -261,7 +262,7 @@ paths:
           description: |-
             `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
 
-            `table_full`: The table has reached its limit of seats, sheets, roll tables, saved macros or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
 
             `table_ended`: The table has ended, and is read-only.
           content:
@@ -471,7 +472,7 @@ paths:
                   character: Mara
                   visibility: gm
                   commit: d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649
-                  nonce: ab90c57b28be2473571277a68fea152e
+                  nonce: '2d72a858a62cc514c461d4b007c831b5'
               '7':
                 summary: A whole macro
                 description: The `commit` and `nonce` are made up. Send `you.commit` from reading the table, and a new random
@@ -482,7 +483,7 @@ paths:
                   data:
                     Bonus: 4
                   commit: '8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f'
-                  nonce: c0e5bd5bcc56d6cc6ef5976c9eca6a53
+                  nonce: '68f76fb74b57252510d13bc71187aa7e'
               '8':
                 summary: A draw; put the roll table Loot first
                 description: The `commit` and `nonce` are made up. Send `you.commit` from reading the table, and a new random
@@ -490,8 +491,20 @@ paths:
                 value:
                   formula: '1t[Loot]'
                   system: roll20-macro
-                  commit: '1176959e1165ed8422085e823bc2fb6e3b4df7c45b7b0d280378e5a28f5bd50d'
-                  nonce: '5c7d877d546fa260de4838e435e4990d'
+                  commit: '792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c'
+                  nonce: '9f609b2419eeddd71cd33220f93d858c'
+              '9':
+                summary: Hidden, but for its total
+                description: The `commit` and `nonce` are made up. Send `you.commit` from reading the table, and a new random
+                  nonce.
+                value:
+                  formula: '1d20 + 7'
+                  system: roll20
+                  purpose: the troll's claw
+                  visibility: gm
+                  commit: d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e
+                  nonce: '40c78f2911bf5d25b156731b882a00f3'
+                  show: total
       responses:
         '201':
           description: Stored.
@@ -516,6 +529,8 @@ paths:
                   $ref: '#/components/examples/roll_7'
                 '8':
                   $ref: '#/components/examples/roll_8'
+                '9':
+                  $ref: '#/components/examples/roll_9'
         '200':
           description: 'It was done before: this is the first answer.'
           content:
@@ -539,8 +554,22 @@ paths:
                   $ref: '#/components/examples/roll_7'
                 '8':
                   $ref: '#/components/examples/roll_8'
+                '9':
+                  $ref: '#/components/examples/roll_9'
         '400':
-          $ref: '#/components/responses/bad_request'
+          description: |-
+            `bad_request`: The request is malformed, has an unknown field, or breaks a rule. The message says which.
+
+            `visibility_needed`: The roll reads a private sheet, and the request gives no `visibility`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+                visibility_needed:
+                  $ref: '#/components/examples/visibility_needed'
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -553,9 +582,13 @@ paths:
 
             `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
 
-            `table_full`: The table has reached its limit of seats, sheets, roll tables, saved macros or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
 
             `table_ended`: The table has ended, and is read-only.
+
+            `already_answered`: This seat has answered that call, and may do so only once.
+
+            `call_closed`: The call was closed before this seat answered it.
           content:
             application/json:
               schema:
@@ -569,6 +602,10 @@ paths:
                   $ref: '#/components/examples/table_full'
                 table_ended:
                   $ref: '#/components/examples/table_ended'
+                already_answered:
+                  $ref: '#/components/examples/already_answered'
+                call_closed:
+                  $ref: '#/components/examples/call_closed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -794,9 +831,11 @@ paths:
       operationId: reveal
       tags:
       - Rolls and records
-      summary: Reveal a hidden roll
-      description: A GM may reveal any roll, and a player their own `gm` roll. The entry's text says how many other hidden
-        rolls the roller made in the minutes around it.
+      summary: Reveal a hidden roll, a sealed target or a private sheet
+      description: |-
+        A GM may reveal any roll, and a player their own `gm` roll. The entry's text says how many other hidden rolls the roller made in the minutes around it.
+
+        For a call or a private sheet, only a GM may, and the entry is an `unseal` record. The seq of a sheet's version opens it and every earlier one, notes included. If it is the present version, the sheet is public from then on.
       security:
       - seatToken: []
       parameters:
@@ -812,6 +851,8 @@ paths:
               examples:
                 '1':
                   $ref: '#/components/examples/reveal_1'
+                '2':
+                  $ref: '#/components/examples/reveal_2'
         '200':
           description: 'It was done before: this is the first answer.'
           content:
@@ -821,6 +862,8 @@ paths:
               examples:
                 '1':
                   $ref: '#/components/examples/reveal_1'
+                '2':
+                  $ref: '#/components/examples/reveal_2'
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -828,14 +871,23 @@ paths:
         '404':
           $ref: '#/components/responses/not_found'
         '409':
-          description: '`not_hidden`: The record is not a hidden roll.'
+          description: |-
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+
+            `not_hidden`: The record is not a hidden roll, a call with a sealed target, or a private sheet.
+
+            `sheet_exists`: The name is taken, by a sheet that differs in case or by one that `new` would replace.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Failure'
               examples:
+                table_full:
+                  $ref: '#/components/examples/table_full'
                 not_hidden:
                   $ref: '#/components/examples/not_hidden'
+                sheet_exists:
+                  $ref: '#/components/examples/sheet_exists'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
@@ -927,7 +979,8 @@ paths:
       - Rolls and records
       summary: Apply a hidden roll's effects to its character's sheet
       description: 'Only a GM may. The entry is a `sheet` record whose `applies` is the roll''s seq, and every seat sees the
-        change. A roll is applied once: any later request, by any GM, gets that first entry with 200.'
+        change. For a private sheet it is a `privatesheet` record. A roll is applied once: any later request, by any GM, gets
+        that first entry with 200.'
       security:
       - seatToken: []
       parameters:
@@ -960,7 +1013,7 @@ paths:
           $ref: '#/components/responses/not_found'
         '409':
           description: |-
-            `table_full`: The table has reached its limit of seats, sheets, roll tables, saved macros or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -1080,7 +1133,8 @@ paths:
       tags:
       - Sheets
       summary: List the sheets
-      description: With neither parameter it gives all of them, oldest first. With either it gives a page, in name order.
+      description: With neither parameter it gives all of them, oldest first, and the private ones last. With either it gives
+        a page, in name order. A private sheet is listed only for the GMs and its owner.
       security:
       - seatToken: []
       parameters:
@@ -1136,6 +1190,14 @@ paths:
       parameters:
       - $ref: '#/components/parameters/table'
       - $ref: '#/components/parameters/name'
+      - name: owner
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Its owner's seat id. Only a `shadowed` sheet needs it.
+        schema:
+          type: string
+          maxLength: 100
       responses:
         '200':
           description: The answer.
@@ -1146,6 +1208,8 @@ paths:
               examples:
                 '1':
                   $ref: '#/components/examples/read_sheet_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -1164,12 +1228,20 @@ paths:
       - Sheets
       summary: Create or replace a sheet
       description: Any GM or player may create one; its owner or a GM may replace it. A sheet that breaks a rule of the table's
-        system gets 400.
+        system gets 400. To a seat that may not see it, a private sheet does not exist, and its name is free.
       security:
       - seatToken: []
       parameters:
       - $ref: '#/components/parameters/table'
       - $ref: '#/components/parameters/name'
+      - name: owner
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Its owner's seat id. Only a `shadowed` sheet needs it.
+        schema:
+          type: string
+          maxLength: 100
       requestBody:
         required: true
         content:
@@ -1201,6 +1273,14 @@ paths:
                   values:
                     Spirit: 0
                     vice.Gambling: 3
+              '4':
+                summary: A private sheet
+                value:
+                  values:
+                    hp: 84
+                    claw: 7
+                  new: true
+                  private: true
       responses:
         '200':
           description: The answer.
@@ -1213,15 +1293,19 @@ paths:
                   $ref: '#/components/examples/put_sheet_1'
                 '2':
                   $ref: '#/components/examples/put_sheet_2'
+                '3':
+                  $ref: '#/components/examples/put_sheet_3'
         '400':
           $ref: '#/components/responses/bad_request'
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
           $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
         '409':
           description: |-
-            `table_full`: The table has reached its limit of seats, sheets, roll tables, saved macros or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -1260,9 +1344,19 @@ paths:
       parameters:
       - $ref: '#/components/parameters/table'
       - $ref: '#/components/parameters/name'
+      - name: owner
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Its owner's seat id. Only a `shadowed` sheet needs it.
+        schema:
+          type: string
+          maxLength: 100
       responses:
         '204':
           description: Done.
+        '400':
+          $ref: '#/components/responses/bad_request'
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -1278,6 +1372,505 @@ paths:
               examples:
                 table_ended:
                   $ref: '#/components/examples/table_ended'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/sheets/{name}/changes:
+    post:
+      operationId: change_value
+      tags:
+      - Sheets
+      summary: Change one number on a sheet
+      description: Its owner or a GM may. The change is made to the sheet as it then is, so two at once both count. With an
+        `id`, the request is safe to resend.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      - $ref: '#/components/parameters/name'
+      - name: owner
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Its owner's seat id. Only a `shadowed` sheet needs it.
+        schema:
+          type: string
+          maxLength: 100
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ValueChange'
+            examples:
+              '1':
+                summary: A level
+                value:
+                  value: level
+                  by: 1
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SheetInfo'
+              examples:
+                '1':
+                  $ref: '#/components/examples/change_value_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: |-
+            `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
+
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+
+            `table_ended`: The table has ended, and is read-only.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                id_reused:
+                  $ref: '#/components/examples/id_reused'
+                table_full:
+                  $ref: '#/components/examples/table_full'
+                table_ended:
+                  $ref: '#/components/examples/table_ended'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/calls:
+    post:
+      operationId: make_call
+      tags:
+      - Calls and initiative
+      summary: Call for a roll
+      description: Only a GM may. Each seat that is called may answer once, with a roll whose `call` is this entry's seq.
+        In the two games, a target that is not sealed is written into the record's `formula`. A sealed one is opened by revealing
+        the call's record.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CallRequest'
+            examples:
+              '1':
+                summary: Every player, against a sealed target
+                value:
+                  purpose: Perception
+                  formula: '1d20 + 2'
+                  target: 15
+                  sealed: true
+                  system: roll20
+      responses:
+        '201':
+          description: Stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+              examples:
+                '1':
+                  $ref: '#/components/examples/make_call_1'
+        '200':
+          description: 'It was done before: this is the first answer.'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+              examples:
+                '1':
+                  $ref: '#/components/examples/make_call_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: |-
+            `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
+
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+
+            `table_ended`: The table has ended, and is read-only.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                id_reused:
+                  $ref: '#/components/examples/id_reused'
+                table_full:
+                  $ref: '#/components/examples/table_full'
+                table_ended:
+                  $ref: '#/components/examples/table_ended'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/bad_formula'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+    get:
+      operationId: list_calls
+      tags:
+      - Calls and initiative
+      summary: List the calls that are open
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CallList'
+              examples:
+                '1':
+                  $ref: '#/components/examples/list_calls_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden_origin'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/calls/{call}:
+    get:
+      operationId: read_call
+      tags:
+      - Calls and initiative
+      summary: Read who has answered a call, and who has passed
+      description: A seat is told only what follows from the entries that it may see.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      - $ref: '#/components/parameters/call'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CallInfo'
+              examples:
+                '1':
+                  $ref: '#/components/examples/read_call_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden_origin'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/calls/{call}/close:
+    post:
+      operationId: close_call
+      tags:
+      - Calls and initiative
+      summary: Close a call
+      description: Only a GM may. It then takes no more answers.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      - $ref: '#/components/parameters/call'
+      responses:
+        '201':
+          description: Stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+              examples:
+                '1':
+                  $ref: '#/components/examples/close_call_1'
+        '200':
+          description: 'It was done before: this is the first answer.'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+              examples:
+                '1':
+                  $ref: '#/components/examples/close_call_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: '`table_ended`: The table has ended, and is read-only.'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                table_ended:
+                  $ref: '#/components/examples/table_ended'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/initiative:
+    get:
+      operationId: read_initiative
+      tags:
+      - Calls and initiative
+      summary: Read the order of the fight, its round and its turn
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Initiative'
+              examples:
+                '1':
+                  $ref: '#/components/examples/read_initiative_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden_origin'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+    post:
+      operationId: change_initiative
+      tags:
+      - Calls and initiative
+      summary: Start a fight, change its order, or end it
+      description: Only a GM may. With an `id`, the request is safe to resend.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InitiativeRequest'
+            examples:
+              '1':
+                summary: A new fight, with given scores
+                value:
+                  add:
+                  - name: Mara
+                    score: 17
+                  - name: Lurker
+                    score: 9
+                    hidden: true
+                  start: true
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Initiative'
+              examples:
+                '1':
+                  $ref: '#/components/examples/change_initiative_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: |-
+            `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
+
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+
+            `table_ended`: The table has ended, and is read-only.
+
+            `no_fight`: No fight is under way.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                id_reused:
+                  $ref: '#/components/examples/id_reused'
+                table_full:
+                  $ref: '#/components/examples/table_full'
+                table_ended:
+                  $ref: '#/components/examples/table_ended'
+                no_fight:
+                  $ref: '#/components/examples/no_fight'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/initiative/preview:
+    post:
+      operationId: preview_initiative
+      tags:
+      - Calls and initiative
+      summary: Learn which rolls give everyone's initiative
+      description: For a GM. Nothing is rolled or stored. Make each roll as any other, and then add its combatants to the
+        order.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InitiativePreviewRequest'
+            examples:
+              '1':
+                summary: Three monsters
+                value:
+                  entrants:
+                  - name: Goblin
+                    count: 2
+                    bonus: 2
+                  - name: Lurker
+                    hidden: true
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InitiativePreview'
+              examples:
+                '1':
+                  $ref: '#/components/examples/preview_initiative_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/bad_formula'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/initiative/turn:
+    post:
+      operationId: pass_turn
+      tags:
+      - Calls and initiative
+      summary: Pass the turn on, or back
+      description: Only a GM may. A hidden combatant's turn makes no record, and nobody else learns of it.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TurnRequest'
+            examples:
+              '1':
+                summary: To a hidden combatant
+                value: {}
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Initiative'
+              examples:
+                '1':
+                  $ref: '#/components/examples/pass_turn_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '409':
+          description: |-
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+
+            `table_ended`: The table has ended, and is read-only.
+
+            `no_fight`: No fight is under way.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                table_full:
+                  $ref: '#/components/examples/table_full'
+                table_ended:
+                  $ref: '#/components/examples/table_ended'
+                no_fight:
+                  $ref: '#/components/examples/no_fight'
+        '413':
+          $ref: '#/components/responses/too_large'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
@@ -1407,7 +2000,7 @@ paths:
           $ref: '#/components/responses/forbidden'
         '409':
           description: |-
-            `table_full`: The table has reached its limit of seats, sheets, roll tables, saved macros or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -1585,7 +2178,7 @@ paths:
           $ref: '#/components/responses/forbidden'
         '409':
           description: |-
-            `table_full`: The table has reached its limit of seats, sheets, roll tables, saved macros or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -1690,7 +2283,7 @@ paths:
           $ref: '#/components/responses/not_found'
         '409':
           description: |-
-            `table_full`: The table has reached its limit of seats, sheets, roll tables, saved macros or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
 
             `table_ended`: The table has ended, and is read-only.
           content:
@@ -2331,6 +2924,17 @@ components:
         minimum: 0
         maximum: 9007199254740991
       example: 7
+    call:
+      name: call
+      in: path
+      required: true
+      description: The seq of a call's record.
+      schema:
+        type: integer
+        format: int64
+        minimum: 0
+        maximum: 9007199254740991
+      example: 22
     name:
       name: name
       in: path
@@ -2553,6 +3157,241 @@ components:
       - attributes
       - max_vices
       - ranges
+    CallInfo:
+      description: |-
+        How the call at `seq` stands, as one seat may know it. It is `open` while a seat can still answer.
+
+        `target` is absent while it is sealed to this seat. `closed` and `unsealed` are the seqs of the records that did so. `entries` has all that the rest was worked out from, by seq: the call, the rolls, and what followed them.
+      type: object
+      properties:
+        seq:
+          type: integer
+          format: int64
+        open:
+          type: boolean
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/CalledSeat'
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+        target:
+          anyOf:
+          - type: integer
+            format: int64
+          - type: string
+          - $ref: '#/components/schemas/Opponent'
+        closed:
+          type: integer
+          format: int64
+        unsealed:
+          type: integer
+          format: int64
+      required:
+      - seq
+      - open
+      - seats
+      - entries
+    CallList:
+      description: Those of a table's latest 100 calls that are open, oldest first.
+      type: object
+      properties:
+        calls:
+          type: array
+          items:
+            $ref: '#/components/schemas/OpenCall'
+      required:
+      - calls
+    CallRecord:
+      description: |-
+        The GM `seat` asked each of `seats` for one roll.
+
+        It has a `target`, or `sealed`, the hash of a `SealedTarget`, or neither. With `under`, a lower total is better.
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - call
+        seat:
+          type: string
+        id:
+          type: string
+        purpose:
+          type: string
+        formula:
+          type: string
+        system:
+          type: string
+        seats:
+          type: array
+          items:
+            type: string
+        target:
+          anyOf:
+          - type: integer
+            format: int64
+          - type: string
+          - $ref: '#/components/schemas/Opponent'
+        sealed:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        under:
+          type: boolean
+          description: Left out when it is `false`.
+        blind:
+          type: boolean
+          description: Left out when it is `false`.
+        v:
+          type: integer
+          format: int64
+        table:
+          type: string
+          maxLength: 32
+          minLength: 32
+          pattern: ^[0-9a-f]{32}$
+        seq:
+          type: integer
+          format: int64
+        prev:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        time:
+          type: integer
+          format: int64
+        hash:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        sig:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+      required:
+      - kind
+      - seat
+      - id
+      - purpose
+      - formula
+      - system
+      - seats
+      - v
+      - table
+      - seq
+      - prev
+      - time
+      - hash
+      - sig
+    CallRequest:
+      description: |-
+        A GM's request that each of `seats` makes one roll. Without `seats`, every player is called.
+
+        `target` is a number, a DC's name in `middens`, a test such as `7X3` in `viscounts`, or another roll.
+      type: object
+      properties:
+        purpose:
+          description: What the roll is for. Everyone sees it.
+          type: string
+          maxLength: 500
+          minLength: 1
+        formula:
+          description: As typed, with any chat command; up to 2,000 characters, or 10,000 for a macro.
+          type: string
+        seats:
+          description: Seats' ids.
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+            maxLength: 100
+            minLength: 1
+          maxItems: 100
+          minItems: 1
+        target:
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+            format: int64
+          - type: string
+            maxLength: 100
+            minLength: 1
+          - $ref: '#/components/schemas/OpponentRequest'
+          - type: 'null'
+        sealed:
+          description: Only the GMs see the target, until one reveals it.
+          type: boolean
+          default: false
+        blind:
+          description: Every answer must be a blind roll.
+          type: boolean
+          default: false
+        under:
+          description: A lower total is better, as in a percentile game.
+          type: boolean
+          default: false
+        system:
+          description: By default, the table's.
+          type:
+          - string
+          - 'null'
+          enum:
+          - roll20
+          - foundry
+          - middens
+          - viscounts
+          - roll20-macro
+          - foundry-macro
+          - null
+        id:
+          description: Random text that makes the request safe to resend. Public.
+          type:
+          - string
+          - 'null'
+          maxLength: 128
+          pattern: ^[ -~]+$
+      additionalProperties: false
+      required:
+      - purpose
+      - formula
+    CalledSeat:
+      description: |-
+        One seat of a call. `roll` is the seq of its answer, and the rest is as much of that as the reader may see.
+
+        `changed` says that the answer's formula is not the one that was asked for.
+      type: object
+      properties:
+        seat:
+          type: string
+        name:
+          type: string
+        roll:
+          type: integer
+          format: int64
+        total:
+          type: number
+        outcome:
+          type: string
+        changed:
+          type: boolean
+          description: Left out when it is `false`.
+        verdict:
+          type: string
+          enum:
+          - fail
+          - pass
+          - tainted
+          - tie
+      required:
+      - seat
+      - name
     CharacterImport:
       description: |-
         A character as its file has it. `values` are flat, but not yet checked against a system's rules.
@@ -2602,6 +3441,133 @@ components:
           answer: '#/components/schemas/AnswerFrame'
           leave: '#/components/schemas/LeaveFrame'
           ping: '#/components/schemas/PingFrame'
+    CloseRecord:
+      description: The GM `seat` closed the call at seq `call`, which then takes no more answers.
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - close
+        seat:
+          type: string
+        call:
+          type: integer
+          format: int64
+        v:
+          type: integer
+          format: int64
+        table:
+          type: string
+          maxLength: 32
+          minLength: 32
+          pattern: ^[0-9a-f]{32}$
+        seq:
+          type: integer
+          format: int64
+        prev:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        time:
+          type: integer
+          format: int64
+        hash:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        sig:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+      required:
+      - kind
+      - seat
+      - call
+      - v
+      - table
+      - seq
+      - prev
+      - time
+      - hash
+      - sig
+    Combatant:
+      description: |-
+        One place in a fight's order. `seat` plays it, and `character` is its sheet, which may be `private`.
+
+        With `roll`, the `score` is that roll's total, or with `part` too, that one of a macro's `totals`.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        score:
+          type: number
+        roll:
+          type: integer
+          format: int64
+        part:
+          type: integer
+          format: int64
+        seat:
+          type: string
+        character:
+          type: string
+        hidden:
+          type: boolean
+          description: Left out when it is `false`.
+        private:
+          type: boolean
+          description: Left out when it is `false`.
+      required:
+      - id
+      - name
+      - score
+    CombatantEdit:
+      description: What to change of the combatant with this `id`.
+      type: object
+      properties:
+        id:
+          type: string
+          maxLength: 100
+          minLength: 1
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        score:
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+            format: int64
+          - type: number
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: 'null'
+        hidden:
+          type:
+          - boolean
+          - 'null'
+      additionalProperties: false
+      required:
+      - id
+    Contents:
+      description: What a record that is no roll has sealed. Pass over a `type` that you don't know.
+      oneOf:
+      - $ref: '#/components/schemas/SealedSheet'
+      - $ref: '#/components/schemas/SealedTarget'
+      - $ref: '#/components/schemas/SealedOrder'
+      discriminator:
+        propertyName: type
+        mapping:
+          sheet: '#/components/schemas/SealedSheet'
+          target: '#/components/schemas/SealedTarget'
+          order: '#/components/schemas/SealedOrder'
     Die:
       description: |-
         One die that was drawn.
@@ -2713,7 +3679,7 @@ components:
       - name
       - dc
     EndRecord:
-      description: The table is read-only from here, but for reveals and relinks.
+      description: The table is read-only from here, but for reveals, unseals and relinks.
       type: object
       properties:
         kind:
@@ -2759,18 +3725,76 @@ components:
       - hash
       - sig
     EndRequest:
-      description: A request to end a table. With `reveal_all`, every hidden roll of the table is revealed.
+      description: A request to end a table. With `reveal_all`, every hidden roll and sealed target is revealed.
       type: object
       properties:
         reveal_all:
           type: boolean
           default: false
       additionalProperties: false
+    Entrant:
+      description: |-
+        One who joins a fight, or `count` of a kind, which are numbered. It is named for its sheet or seat by default.
+
+        It rolls `dice` and adds `bonus`, or the `value` of that name on its sheet. With none of the three, it adds the sheet's initiative bonus if there is one. It is `hidden` by default if it would be named for a private sheet.
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        character:
+          description: Its sheet's exact name. A private sheet's is shown only to the GMs.
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        seat:
+          description: The id of the seat that plays it.
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        count:
+          type: integer
+          minimum: 1
+          maximum: 500
+          default: 1
+          format: int64
+        dice:
+          description: In Roll20's notation. By default 1d20, or the game's own die.
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        bonus:
+          type:
+          - integer
+          - 'null'
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          format: int64
+        value:
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
+        hidden:
+          type:
+          - boolean
+          - 'null'
+      additionalProperties: false
     Entry:
       description: |-
         A record as one seat receives it, with `text`, a plain line for chat.
 
-        `roll` is a hidden roll that this seat may see. An intent's `text` is empty, because it is not meant to be shown. In a search that finds only rolls, a witnessed roll comes with its `intent`. In a page of records, a roll and its reveal come with the roll's `follow_ups`, if it has any.
+        `roll` is a hidden roll that this seat may see. An intent's `text` is empty, because it is not meant to be shown. In a search that finds only rolls, a witnessed roll comes with its `intent`. In a page of records, a roll and its reveal come with the roll's `follow_ups`, if it has any. `contents` is what any other record has sealed, if this seat may see it.
       type: object
       properties:
         record:
@@ -2783,6 +3807,8 @@ components:
           $ref: '#/components/schemas/IntentRecord'
         follow_ups:
           $ref: '#/components/schemas/FollowUps'
+        contents:
+          $ref: '#/components/schemas/Contents'
       required:
       - record
       - text
@@ -2804,6 +3830,8 @@ components:
           $ref: '#/components/schemas/IntentRecord'
         follow_ups:
           $ref: '#/components/schemas/FollowUps'
+        contents:
+          $ref: '#/components/schemas/Contents'
         table:
           type: string
       required:
@@ -3006,6 +4034,162 @@ components:
       required:
       - name
       - rolltable
+    Initiative:
+      description: |-
+        A fight as one seat may see it, best score first. `turn` is a combatant's id, and `round` is 0 without a fight.
+
+        `seq` is the last record that changed it. Only a GM sees the hidden combatants, and their turns.
+      type: object
+      properties:
+        round:
+          type: integer
+          format: int64
+        order:
+          type: array
+          items:
+            $ref: '#/components/schemas/Combatant'
+        turn:
+          type: string
+        seq:
+          type: integer
+          format: int64
+      required:
+      - round
+      - order
+    InitiativePreview:
+      description: 'The rolls that give everyone''s initiative: as a rule a public one for the party, and a hidden one too.'
+      type: object
+      properties:
+        rolls:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlannedRoll'
+      required:
+      - rolls
+    InitiativePreviewRequest:
+      description: Those who are to roll initiative.
+      type: object
+      properties:
+        entrants:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entrant'
+          maxItems: 500
+          minItems: 1
+      additionalProperties: false
+      required:
+      - entrants
+    InitiativeRecord:
+      description: |-
+        The GM `seat` started, changed or ended a fight. `order` leaves out the hidden combatants.
+
+        `turn` is a combatant's id, and round 0 means that the fight is over. `sealed` is the hash of a `SealedOrder`. It is there whether or not anything is hidden.
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - initiative
+        seat:
+          type: string
+        id:
+          type: string
+        order:
+          type: array
+          items:
+            $ref: '#/components/schemas/Combatant'
+        round:
+          type: integer
+          format: int64
+        sealed:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        turn:
+          type: string
+        v:
+          type: integer
+          format: int64
+        table:
+          type: string
+          maxLength: 32
+          minLength: 32
+          pattern: ^[0-9a-f]{32}$
+        seq:
+          type: integer
+          format: int64
+        prev:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        time:
+          type: integer
+          format: int64
+        hash:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        sig:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+      required:
+      - kind
+      - seat
+      - id
+      - order
+      - round
+      - sealed
+      - v
+      - table
+      - seq
+      - prev
+      - time
+      - hash
+      - sig
+    InitiativeRequest:
+      description: |-
+        Changes to the order, which are made all together. `remove` takes combatants' ids.
+
+        `start` begins a new fight in place of any other, as does adding to none. `end` ends the fight, and comes alone.
+      type: object
+      properties:
+        add:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewCombatant'
+          maxItems: 500
+          default: []
+        edit:
+          type: array
+          items:
+            $ref: '#/components/schemas/CombatantEdit'
+          maxItems: 500
+          default: []
+        remove:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+            minLength: 1
+          maxItems: 500
+          default: []
+        start:
+          type: boolean
+          default: false
+        end:
+          type: boolean
+          default: false
+        id:
+          description: Random text that makes the request safe to resend. Public.
+          type:
+          - string
+          - 'null'
+          maxLength: 128
+          pattern: ^[ -~]+$
+      additionalProperties: false
     IntentRecord:
       description: |-
         Fixes a witnessed roll before its witnesses give their secrets. That roll is always the next record.
@@ -3045,6 +4229,13 @@ components:
             $ref: '#/components/schemas/Witness'
         purpose:
           type: string
+        call:
+          type: integer
+          format: int64
+        show:
+          type: string
+          enum:
+          - total
         v:
           type: integer
           format: int64
@@ -3309,6 +4500,59 @@ components:
       examples:
       - type: live
         table: '992dbd75609c12f4b54a3bca72f5bb49'
+    NewCombatant:
+      description: A combatant to add, with either a `score` or the seq of the `roll` that gives it.
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 100
+          minLength: 1
+        score:
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+            format: int64
+          - type: number
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: 'null'
+        roll:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        part:
+          description: Which of a macro's `totals`, from 0.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        seat:
+          description: The id of the seat that plays it.
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        character:
+          description: Its sheet's exact name. A private sheet's is shown only to the GMs.
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        hidden:
+          type: boolean
+          default: false
+      additionalProperties: false
+      required:
+      - name
     NewLink:
       description: |-
         A request to replace a seat's link.
@@ -3447,6 +4691,60 @@ components:
       required:
       - system
       - formula
+    OpenCall:
+      description: A call that is open, and the ids of the seats that it is `waiting` for.
+      type: object
+      properties:
+        seq:
+          type: integer
+          format: int64
+        purpose:
+          type: string
+        waiting:
+          type: array
+          items:
+            type: string
+      required:
+      - seq
+      - purpose
+      - waiting
+    Opponent:
+      description: |-
+        The roll that an opposed call must beat: the earlier one at seq `roll`, or else `seat`'s answer to the call.
+
+        `formula` is what that seat is asked to roll, if that differs from the call's.
+      type: object
+      properties:
+        seat:
+          type: string
+        formula:
+          type: string
+        roll:
+          type: integer
+          format: int64
+    OpponentRequest:
+      description: 'The roll to beat: an earlier `roll`, or the answer of `seat`, which is called too, perhaps for `formula`.'
+      type: object
+      properties:
+        seat:
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        formula:
+          description: As typed, with any chat command; up to 2,000 characters, or 10,000 for a macro.
+          type:
+          - string
+          - 'null'
+        roll:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+      additionalProperties: false
     Page:
       description: |-
         A page of entries, in the order asked for.
@@ -3479,6 +4777,51 @@ components:
       - type
       examples:
       - type: ping
+    PlannedCombatant:
+      description: A combatant whose score is yet to be rolled. Add it as it is, with the `roll` that was made.
+      type: object
+      properties:
+        name:
+          type: string
+        part:
+          type: integer
+          format: int64
+        seat:
+          type: string
+        character:
+          type: string
+        hidden:
+          type: boolean
+          description: Left out when it is `false`.
+      required:
+      - name
+      - part
+    PlannedRoll:
+      description: One roll to make, with these four fields, and the combatants whose scores it gives.
+      type: object
+      properties:
+        formula:
+          type: string
+        system:
+          type: string
+        purpose:
+          type: string
+        visibility:
+          type: string
+          enum:
+          - blind
+          - gm
+          - public
+        combatants:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlannedCombatant'
+      required:
+      - formula
+      - system
+      - purpose
+      - visibility
+      - combatants
     PongFrame:
       description: The reply to a `ping`.
       type: object
@@ -3495,7 +4838,7 @@ components:
       description: |-
         How to roll a text. Ask the user its `queries`, add the answers to `data`, and ask again until there are none.
 
-        Then roll `formula` with `system`, at least as hidden as `visibility`. If the text is just `#name`, then `macro` is that saved macro, and the roll takes its character, and its label, purpose and data wherever the user gave none. With `repeat`, which is for a game's formula, make that many rolls.
+        Then roll `formula` with `system`, at least as hidden as `visibility`. If the text is just `#name`, then `macro` is that saved macro, and the roll takes its character, and its label, purpose and data wherever the user gave none. With `repeat`, which is for a game's formula, make that many rolls. A text that reads a `private` sheet must be rolled with a visibility, unless it is hidden anyway.
       type: object
       properties:
         formula:
@@ -3517,6 +4860,9 @@ components:
         repeat:
           type: integer
           format: int64
+        private:
+          type: boolean
+          description: Left out when it is `false`.
       required:
       - formula
       - system
@@ -3560,6 +4906,65 @@ components:
       additionalProperties: false
       required:
       - formula
+    PrivateSheetRecord:
+      description: |-
+        `seat` put or deleted a private sheet. `sealed` is the hash of a `SealedSheet`.
+
+        `replaces` is the seq of the sheet's previous version, unless it is new.
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - privatesheet
+        seat:
+          type: string
+        sealed:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        replaces:
+          type: integer
+          format: int64
+        v:
+          type: integer
+          format: int64
+        table:
+          type: string
+          maxLength: 32
+          minLength: 32
+          pattern: ^[0-9a-f]{32}$
+        seq:
+          type: integer
+          format: int64
+        prev:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        time:
+          type: integer
+          format: int64
+        hash:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        sig:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+      required:
+      - kind
+      - seat
+      - sealed
+      - v
+      - table
+      - seq
+      - prev
+      - time
+      - hash
+      - sig
     Problem:
       description: |-
         An error's code, with a message that says what went wrong and what to do.
@@ -3571,6 +4976,7 @@ components:
           type: string
           enum:
           - bad_request
+          - visibility_needed
           - unauthorized
           - forbidden
           - not_found
@@ -3584,6 +4990,9 @@ components:
           - not_pending
           - already_kept
           - cannot_apply
+          - already_answered
+          - call_closed
+          - no_fight
           - sheet_exists
           - sheet_changed
           - rolltable_exists
@@ -3982,7 +5391,10 @@ components:
       - hash
       - sig
     Roll:
-      description: All that replays a roll, but its nonce. `overrides` names the `data` that replaced a sheet's values.
+      description: |-
+        All that replays a roll, but its nonce. `overrides` names the `data` that replaced a sheet's values.
+
+        `private` names the private sheets that it read, each with the seq of the record that sealed that version. `target` is the total that hits, and changes no result.
       type: object
       properties:
         system:
@@ -4013,6 +5425,14 @@ components:
           type: array
           items:
             type: string
+        private:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int64
+        target:
+          type: integer
+          format: int64
       required:
       - system
       - rules
@@ -4068,13 +5488,14 @@ components:
           - object
           - 'null'
         visibility:
-          type: string
-          description: GMs see every roll; a roller, all but `blind`.
-          enum:
-          - blind
-          - gm
-          - public
-          default: public
+          anyOf:
+          - type: string
+            description: GMs see every roll; a roller, all but `blind`.
+            enum:
+            - blind
+            - gm
+            - public
+          - type: 'null'
         id:
           description: Public. By default the nonce, or else random.
           type:
@@ -4105,6 +5526,29 @@ components:
           description: Refuse a formula that probably does not say what was meant.
           type: boolean
           default: false
+        call:
+          description: The seq of the call that this roll answers.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        show:
+          anyOf:
+          - type: string
+            description: Let everyone see a hidden roll's total, or its outcome.
+            enum:
+            - total
+          - type: 'null'
+        target:
+          description: The total that hits. It changes no result.
+          type:
+          - integer
+          - 'null'
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          format: int64
         table:
           type: string
           maxLength: 100
@@ -4124,7 +5568,7 @@ components:
       description: |-
         A roll: `roll` if it is public, else `sealed`, the hash of it. An empty nonce means server-seeded.
 
-        After an intent, `secrets` has each witness's secret, or "" if it did not answer, and `nonce` is derived from them.
+        After an intent, `secrets` has each witness's secret, or "" if it did not answer, and `nonce` is derived from them. `call` is the seq of the call that it answers. Until a reveal, `shown` is only the host's word.
       type: object
       properties:
         kind:
@@ -4166,6 +5610,11 @@ components:
           type: array
           items:
             type: string
+        call:
+          type: integer
+          format: int64
+        shown:
+          $ref: '#/components/schemas/Shown'
         v:
           type: integer
           format: int64
@@ -4212,7 +5661,7 @@ components:
       description: |-
         A request to roll.
 
-        `commit` and `nonce` come together, and without them the roll is server-seeded. `id` makes the request safe to resend.
+        `commit` and `nonce` come together, and without them the roll is server-seeded. `id` makes the request safe to resend. Without `visibility` the roll is public, unless it reads a private sheet: then it is refused.
       type: object
       properties:
         formula:
@@ -4256,13 +5705,14 @@ components:
           - object
           - 'null'
         visibility:
-          type: string
-          description: GMs see every roll; a roller, all but `blind`.
-          enum:
-          - blind
-          - gm
-          - public
-          default: public
+          anyOf:
+          - type: string
+            description: GMs see every roll; a roller, all but `blind`.
+            enum:
+            - blind
+            - gm
+            - public
+          - type: 'null'
         id:
           description: Public. By default the nonce, or else random.
           type:
@@ -4293,6 +5743,29 @@ components:
           description: Refuse a formula that probably does not say what was meant.
           type: boolean
           default: false
+        call:
+          description: The seq of the call that this roll answers.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        show:
+          anyOf:
+          - type: string
+            description: Let everyone see a hidden roll's total, or its outcome.
+            enum:
+            - total
+          - type: 'null'
+        target:
+          description: The total that hits. It changes no result.
+          type:
+          - integer
+          - 'null'
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          format: int64
       additionalProperties: false
       required:
       - formula
@@ -4546,6 +6019,8 @@ components:
           $ref: '#/components/schemas/IntentRecord'
         follow_ups:
           $ref: '#/components/schemas/FollowUps'
+        contents:
+          $ref: '#/components/schemas/Contents'
         table:
           type: string
         id:
@@ -4731,6 +6206,73 @@ components:
       additionalProperties: false
       required:
       - formula
+    SealedOrder:
+      description: A fight's order as its GMs see it, with the hidden combatants and the names of private sheets.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - order
+        order:
+          type: array
+          items:
+            $ref: '#/components/schemas/Combatant'
+        salt:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+      required:
+      - type
+      - order
+      - salt
+    SealedSheet:
+      description: One version of a private sheet, or its deletion if `sheet` is absent. `applies` is as in a `sheet` record.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - sheet
+        name:
+          type: string
+        sheet:
+          $ref: '#/components/schemas/Sheet'
+        applies:
+          type: integer
+          format: int64
+        salt:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+      required:
+      - type
+      - name
+      - salt
+    SealedTarget:
+      description: The target of a call.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - target
+        target:
+          anyOf:
+          - type: integer
+            format: int64
+          - type: string
+        salt:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+      required:
+      - type
+      - target
+      - salt
     SeatInfo:
       description: One person at a table.
       type: object
@@ -4890,7 +6432,7 @@ components:
       description: |-
         A character sheet.
 
-        `derived` is what the table's system works out from it, and `seq` is the record that last changed it.
+        `derived` is what the table's system works out from it, and `seq` is the record that last changed it. A `private` sheet is seen only by the GMs and its owner. A `shadowed` one shares its name with another that this seat sees, and that name means the other.
       type: object
       properties:
         name:
@@ -4910,6 +6452,12 @@ components:
           format: int64
         notes:
           type: string
+        private:
+          type: boolean
+          description: Left out when it is `false`.
+        shadowed:
+          type: boolean
+          description: Left out when it is `false`.
       required:
       - name
       - owner
@@ -5017,9 +6565,22 @@ components:
           minimum: 0
           maximum: 9007199254740991
           format: int64
+        private:
+          description: Only the GMs and its owner see it. By default, as it was.
+          type:
+          - boolean
+          - 'null'
       additionalProperties: false
       required:
       - values
+    Shown:
+      description: 'What a hidden roll shows to everyone: its outcome if it has one, and otherwise its total.'
+      type: object
+      properties:
+        total:
+          type: number
+        outcome:
+          type: string
     SignedRecord:
       description: One signed event in a table's log. Pass over a `kind` that you don't know.
       oneOf:
@@ -5030,6 +6591,12 @@ components:
       - $ref: '#/components/schemas/RevealRecord'
       - $ref: '#/components/schemas/KeepRecord'
       - $ref: '#/components/schemas/SheetRecord'
+      - $ref: '#/components/schemas/PrivateSheetRecord'
+      - $ref: '#/components/schemas/CallRecord'
+      - $ref: '#/components/schemas/CloseRecord'
+      - $ref: '#/components/schemas/UnsealRecord'
+      - $ref: '#/components/schemas/InitiativeRecord'
+      - $ref: '#/components/schemas/TurnRecord'
       - $ref: '#/components/schemas/RollTableRecord'
       - $ref: '#/components/schemas/ReshuffleRecord'
       - $ref: '#/components/schemas/ReseedRecord'
@@ -5046,6 +6613,12 @@ components:
           reveal: '#/components/schemas/RevealRecord'
           keep: '#/components/schemas/KeepRecord'
           sheet: '#/components/schemas/SheetRecord'
+          privatesheet: '#/components/schemas/PrivateSheetRecord'
+          call: '#/components/schemas/CallRecord'
+          close: '#/components/schemas/CloseRecord'
+          unseal: '#/components/schemas/UnsealRecord'
+          initiative: '#/components/schemas/InitiativeRecord'
+          turn: '#/components/schemas/TurnRecord'
           rolltable: '#/components/schemas/RollTableRecord'
           reshuffle: '#/components/schemas/ReshuffleRecord'
           reseed: '#/components/schemas/ReseedRecord'
@@ -5320,6 +6893,147 @@ components:
       - name
       - hardened
       - failed
+    TurnRecord:
+      description: The GM `seat` gave the turn to the combatant whose id is `turn`.
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - turn
+        seat:
+          type: string
+        round:
+          type: integer
+          format: int64
+        turn:
+          type: string
+        v:
+          type: integer
+          format: int64
+        table:
+          type: string
+          maxLength: 32
+          minLength: 32
+          pattern: ^[0-9a-f]{32}$
+        seq:
+          type: integer
+          format: int64
+        prev:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        time:
+          type: integer
+          format: int64
+        hash:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        sig:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+      required:
+      - kind
+      - seat
+      - round
+      - turn
+      - v
+      - table
+      - seq
+      - prev
+      - time
+      - hash
+      - sig
+    TurnRequest:
+      description: |-
+        A request to pass the turn on, or back.
+
+        With the `round` and `turn` that you saw, nothing is done if the turn has moved since, so it is safe to resend.
+      type: object
+      properties:
+        step:
+          type: string
+          enum:
+          - back
+          - next
+          default: next
+        round:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        turn:
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+      additionalProperties: false
+    UnsealRecord:
+      description: |-
+        The GM `seat` opened the private sheet's version or the call's target at seq `opens`.
+
+        With `public`, that version was the sheet's last, and it is an ordinary sheet from here on.
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - unseal
+        seat:
+          type: string
+        opens:
+          type: integer
+          format: int64
+        contents:
+          $ref: '#/components/schemas/Contents'
+        public:
+          type: boolean
+          description: Left out when it is `false`.
+        v:
+          type: integer
+          format: int64
+        table:
+          type: string
+          maxLength: 32
+          minLength: 32
+          pattern: ^[0-9a-f]{32}$
+        seq:
+          type: integer
+          format: int64
+        prev:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        time:
+          type: integer
+          format: int64
+        hash:
+          type: string
+          maxLength: 64
+          minLength: 64
+          pattern: ^[0-9a-f]{64}$
+        sig:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+      required:
+      - kind
+      - seat
+      - opens
+      - contents
+      - v
+      - table
+      - seq
+      - prev
+      - time
+      - hash
+      - sig
     UnseatRecord:
       description: '`seat` was removed. `by` is absent for the host.'
       type: object
@@ -5369,6 +7083,86 @@ components:
       - time
       - hash
       - sig
+    ValueChange:
+      description: |-
+        A change to one number on a sheet. Give one of `by`, `to` and `roll`.
+
+        With `roll`, the change is that roll's total multiplied by `times`, without any fraction: -1 is damage, -0.5 half damage and 1 healing. `to` may add a value that the sheet lacks.
+      type: object
+      properties:
+        value:
+          description: The value's name, such as `hp`.
+          type: string
+          maxLength: 200
+          minLength: 1
+        by:
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+            format: int64
+          - type: number
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: 'null'
+        to:
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+            format: int64
+          - type: number
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: 'null'
+        roll:
+          description: The seq of a roll, or of its reveal or keep.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        part:
+          description: Which of a macro's `totals`, from 0.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        times:
+          anyOf:
+          - type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+            format: int64
+          - type: number
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          - type: 'null'
+        limit:
+          anyOf:
+          - anyOf:
+            - type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+              format: int64
+            - type: number
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            description: Where the change stops, such as 0 or the most hit points.
+          - type: 'null'
+        id:
+          description: Random text that makes the request safe to resend.
+          type:
+          - string
+          - 'null'
+          maxLength: 128
+          pattern: ^[ -~]+$
+      additionalProperties: false
+      required:
+      - value
     Witness:
       description: A device of `seat`, which holds the secret whose hash is `lock`. `name` is the seat's, for receipts.
       type: object
@@ -5455,6 +7249,12 @@ components:
         error:
           code: bad_request
           message: '"visiblity" is not a field of this request. Did you mean "visibility"?'
+    visibility_needed:
+      value:
+        error:
+          code: visibility_needed
+          message: 'This roll reads a private sheet. Send "visibility": "gm" to hide it, or "public" to show everyone the
+            sheet''s name and the values that it uses.'
     unauthorized:
       value:
         error:
@@ -5502,7 +7302,7 @@ components:
       value:
         error:
           code: not_hidden
-          message: 'Record #4 is not a hidden roll, so there is nothing to reveal.'
+          message: 'Record #4 has no hidden roll, sealed target or private sheet to reveal.'
     not_pending:
       value:
         error:
@@ -5517,7 +7317,22 @@ components:
       value:
         error:
           code: cannot_apply
-          message: 'Record #11 is not a hidden roll. A public roll changes its sheet by itself.'
+          message: 'Record #12 is not a hidden roll. A public roll changes its sheet by itself.'
+    already_answered:
+      value:
+        error:
+          code: already_answered
+          message: 'You answered call #22 already, with roll #23. That stands.'
+    call_closed:
+      value:
+        error:
+          code: call_closed
+          message: 'Call #25 was closed. Ask the GM if you should still roll.'
+    no_fight:
+      value:
+        error:
+          code: no_fight
+          message: No fight is under way. Roll initiative first.
     sheet_exists:
       value:
         error:
@@ -5817,19 +7632,19 @@ components:
         record:
           kind: roll
           seat: fb13430abc1947a7
-          id: ab90c57b28be2473571277a68fea152e
+          id: '2d72a858a62cc514c461d4b007c831b5'
           commit: d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649
-          nonce: ab90c57b28be2473571277a68fea152e
-          next: '1176959e1165ed8422085e823bc2fb6e3b4df7c45b7b0d280378e5a28f5bd50d'
+          nonce: '2d72a858a62cc514c461d4b007c831b5'
+          next: '792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c'
           visibility: gm
-          sealed: '42c49f4d5cb57d3fb66dc46f06894e451a49d5f4650cca15277637684a289386'
+          sealed: '09a3e237e6b0ef8cd85bedc1e44e543ce112103bfeef24badcb28d7589fc3304'
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
-          seq: 13
-          prev: d7ae3595f6ba13c25a14cf2f3a38413f25f83956a3bb36e5c33964c1d36b756d
-          time: 1767380642494
-          hash: '522df9579609af28ce6d8948cd828513adc480edc7bdb947b3c3764fe7bed9a5'
-          sig: e34fa99086cea0358aac25d2fe7b15dcc5541487dffd5731e02ff44e71ccbd2a7502fd678e959166ffe7179e149cb93f0770d2aec0fe0e1465aa65dccf13eb0d
+          seq: 14
+          prev: '641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27'
+          time: 1767380659815
+          hash: '4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641'
+          sig: '90675067c3c7fa58d6fa485a081776b22d0eed1a2b8450e473261b3c10b4db6bf669ec3892023e1b1248651e24605f5d3bbac2e034e582c4c94b4142a8c74d0e'
         roll:
           system: viscounts
           rules: 1
@@ -5838,26 +7653,26 @@ components:
           result:
             dice:
             - sides: 10
-              face: 6
+              face: 7
               term: 1
             - sides: 10
-              face: 4
+              face: 9
               term: 1
             - sides: 10
-              face: 5
+              face: 1
               term: 1
             outcome: succumbed
             detail:
               spirit: 0
               stake: Luck
-              vice: 6
+              vice: 9
             effects:
               vice.Gambling: 1
           character: Mara
           data:
             Spirit: 0
             vice.Gambling: 3
-        text: 'Mara: resist Gambling -> Spirit no dice, Vice 6 5 4 -> 0 vs 6, succumbed, box 4 of 10, Luck at stake (rolled
+        text: 'Mara: resist Gambling -> Spirit no dice, Vice 9 7 1 -> 0 vs 9, succumbed, box 4 of 10, Luck at stake (rolled
           by Ines; hidden roll; the sheet changes only when a GM applies it)'
     roll_7:
       summary: A whole macro
@@ -5865,10 +7680,10 @@ components:
         record:
           kind: roll
           seat: '7a5d684380afd6ad'
-          id: c0e5bd5bcc56d6cc6ef5976c9eca6a53
+          id: '68f76fb74b57252510d13bc71187aa7e'
           commit: '8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f'
-          nonce: c0e5bd5bcc56d6cc6ef5976c9eca6a53
-          next: '646a134974281f8cc0db00d477d1a36bb0e3e127c380cec66c4e972671663af9'
+          nonce: '68f76fb74b57252510d13bc71187aa7e'
+          next: '092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30'
           visibility: public
           roll:
             system: roll20-macro
@@ -5878,9 +7693,9 @@ components:
             result:
               dice:
               - sides: 20
-                face: 20
+                face: 1
               - sides: 6
-                face: 4
+                face: 5
                 term: 1
               - sides: 6
                 face: 3
@@ -5903,41 +7718,41 @@ components:
                   - 0
                   - 1
                   formula: '1d20+4'
-                  total: 24
+                  total: 5
                 - dice:
                   - 1
                   - 3
                   formula: '2d6'
-                  total: 7
+                  total: 8
                 totals:
-                - 24
-                - 7
+                - 5
+                - 8
             data:
               Bonus: 4
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
-          seq: 15
-          prev: '8e6fec22cd6c813df0aa6cc36433c00d622a0eb02dc649854f6f0cee8b25836b'
-          time: 1767380677136
-          hash: '28ff0a06e640fc2836c4239078d8c1ee6e47d1657d8fbad710bf0fe568015798'
-          sig: b0a8d7ab8db621c37b09a3048e27c63916867fd832377d61d8b684ec55a9fa8521a6e35542c2414a9327b7591092b10e4815abb6879842b34dd78ee742d89b08
-        text: 'Tom: Bite: Hit 24 [20], Damage 7 [4, 3]'
+          seq: 16
+          prev: '9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0'
+          time: 1767380694457
+          hash: '7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b'
+          sig: '47876393574e07469864188432abb3d128d9534a0f0eeb6f49e6b5f0fcc677916003b3de2106676a7bacc1ead6b47425239ba8b397385523bcf32e35d4b80f0e'
+        text: 'Tom: Bite: Hit 5 [1], Damage 8 [5, 3]'
     roll_8:
       summary: A draw; put the roll table Loot first
       value:
         record:
           kind: roll
           seat: fb13430abc1947a7
-          id: '5c7d877d546fa260de4838e435e4990d'
-          commit: '1176959e1165ed8422085e823bc2fb6e3b4df7c45b7b0d280378e5a28f5bd50d'
-          nonce: '5c7d877d546fa260de4838e435e4990d'
-          next: '9d1a4a9f5cef24b70f8ba5e2ccebf6b7a18ef0b740da1e422b22c4c287e773c5'
+          id: '9f609b2419eeddd71cd33220f93d858c'
+          commit: '792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c'
+          nonce: '9f609b2419eeddd71cd33220f93d858c'
+          next: d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e
           visibility: public
           roll:
             system: roll20-macro
             rules: 1
             formula: '1t[Loot]'
-            seed: eca25440d5d742ba69656fb61272c8f4d1ddcf485b688ee4fda572ad05bb8099
+            seed: f888377ba6f24140eab99bb90deba236c9577172ef5e7a2d8ae0728994b5e366
             result:
               dice:
               - sides: 4
@@ -5978,15 +7793,48 @@ components:
                 totals:
                 - 5
             data:
-              t[Loot]: 16
+              t[Loot]: 17
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
-          seq: 17
-          prev: '4626f3145076c6f08cc6c79a2c9fe281b4086e8ff84a057dabe205dae35e8ee4'
-          time: 1767380711778
-          hash: a68ac16bbc9f7f901a2c39378ac0f0f3a35e9a313c1c9729af4ea92990201544
-          sig: e5f192db6580c9d974e7d61e2614f13d3149a2214ee878cc544984405a30a2c32fd60dd26294917c7e277dbc34e53e587a414b95a5f010dc5599db4563d3150c
+          seq: 18
+          prev: c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a
+          time: 1767380729099
+          hash: '4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e'
+          sig: '4c38568908a0dc4ef3c8a4a6a191d64e9919045af2ba2cb619741315956636fdbeb97993b345cae28780aa2b73f3ff41c5b2eb043d3257062ed0ae2b2827600c'
         text: 'Ines: Loot: 5 [4, 1] coppers'
+    roll_9:
+      summary: Hidden, but for its total
+      value:
+        record:
+          kind: roll
+          seat: fb13430abc1947a7
+          id: '40c78f2911bf5d25b156731b882a00f3'
+          commit: d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e
+          nonce: '40c78f2911bf5d25b156731b882a00f3'
+          next: '1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea'
+          visibility: gm
+          purpose: the troll's claw
+          sealed: '2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28'
+          shown:
+            total: 11
+          v: 1
+          table: '992dbd75609c12f4b54a3bca72f5bb49'
+          seq: 21
+          prev: dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c
+          time: 1767380781062
+          hash: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
+          sig: ec515b5acec8c2bedcdeb9f742b832e921dba6e334467c8c7d9921f2a8a3edb41d64c2350af064e5c393570fc99c8a8d355f0c6c510f0beeea97ce906aedcf05
+        roll:
+          system: roll20
+          rules: 1
+          formula: '1d20 + 7'
+          seed: '2f040aec8d6da46cc08216538c1a25824faff61096d5e1cecda3800410a40450'
+          result:
+            dice:
+            - sides: 20
+              face: 4
+            total: 11
+        text: 'Ines: 1d20 + 7 -> [4] + 7 = 11 (hidden roll; everyone sees 11; for: the troll''s claw)'
     find_records_1:
       summary: A hidden roll, as another player sees it
       value:
@@ -6038,6 +7886,25 @@ components:
           sig: '28416718f51c6078725338265c919f61a0af7725492379048d4d419f9914a96e40880c61e6b697c1feace6b672a63d8416dfa0f5722cf7868c37902ca2345102'
         text: 'Ines revealed roll #7. Ines: 1d20 + 7 -> [15] + 7 = 22 (hidden roll; for: the troll''s attack). Ines made no
           other hidden rolls within 5 minutes of it.'
+    reveal_2:
+      summary: A call's target
+      value:
+        record:
+          kind: unseal
+          seat: fb13430abc1947a7
+          opens: 22
+          contents:
+            type: target
+            target: 15
+            salt: '3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444'
+          v: 1
+          table: '992dbd75609c12f4b54a3bca72f5bb49'
+          seq: 24
+          prev: '548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c'
+          time: 1767380833025
+          hash: f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7
+          sig: '576d2d9f7b1ed7e5a83cd4a21681024215731ceaebbcbecda0a34cda11bfe7bc6688ec69454e95bf54070488ba0f595513eec7eae55dad81afe93f0158ed3d01'
+        text: 'Ines revealed the target of call #22, for Perception: 15.'
     read_receipt_1:
       summary: A roll that was revealed
       value:
@@ -6156,7 +8023,18 @@ components:
           Spirit: 0
           vice.Gambling: 3
         derived: {}
-        seq: 12
+        seq: 13
+    put_sheet_3:
+      summary: A private sheet
+      value:
+        name: Troll
+        owner: fb13430abc1947a7
+        values:
+          hp: 84
+          claw: 7
+        derived: {}
+        seq: 20
+        private: true
     read_sheet_1:
       summary: Mara
       value:
@@ -6182,6 +8060,18 @@ components:
           derived: {}
           seq: 11
           notes: Owes the ferryman.
+    change_value_1:
+      summary: A level
+      value:
+        name: Mara
+        owner: '7a5d684380afd6ad'
+        values:
+          level: 6
+          dex: 3
+          skills.stealth: 5
+        derived: {}
+        seq: 12
+        notes: Owes the ferryman.
     apply_1:
       summary: A Vice gains a box
       value:
@@ -6194,15 +8084,15 @@ components:
             values:
               Spirit: 0
               vice.Gambling: 4
-          applies: 13
+          applies: 14
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
-          seq: 14
-          prev: '522df9579609af28ce6d8948cd828513adc480edc7bdb947b3c3764fe7bed9a5'
-          time: 1767380659815
-          hash: '8e6fec22cd6c813df0aa6cc36433c00d622a0eb02dc649854f6f0cee8b25836b'
-          sig: fa95c445a253b3c72368011472e6079d6b1ca6533a5e247bdd02479f8f9749a7a8fe0dcf0e28577b92415d5ede609e660902d936b40ab550c6878f90e3d14707
-        text: 'Ines applied roll #13 to the sheet of Mara: Gambling (Vice) 3 → 4.'
+          seq: 15
+          prev: '4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641'
+          time: 1767380677136
+          hash: '9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0'
+          sig: '1ae0582a41742b108ffbac084bb04c58358e11afe93a9e9243f045599383a3edf526e5d052c5021a0b59a9d1ef31d5e0d7b8ba216a3875de29be693d1f4d670f'
+        text: 'Ines applied roll #14 to the sheet of Mara: Gambling (Vice) 3 → 4.'
     put_macro_1:
       summary: A seat's own
       value:
@@ -6235,7 +8125,7 @@ components:
         - low: 2
           high: 4
           text: '[[2d6]] coppers'
-        seq: 16
+        seq: 17
         deck: true
     read_roll_table_1:
       summary: After one draw
@@ -6249,7 +8139,7 @@ components:
         - low: 2
           high: 4
           text: '[[2d6]] coppers'
-        seq: 16
+        seq: 17
         deck: true
         drawn:
         - 1
@@ -6260,7 +8150,7 @@ components:
         - name: Loot
           formula: '1d4'
           size: 2
-          seq: 16
+          seq: 17
           deck: true
           left: 1
     reshuffle_deck_1:
@@ -6275,7 +8165,7 @@ components:
         - low: 2
           high: 4
           text: '[[2d6]] coppers'
-        seq: 16
+        seq: 17
         deck: true
     read_roll_table_file_1:
       summary: A pasted list
@@ -6302,6 +8192,170 @@ components:
         values:
           dex: 3
         name: Mara
+    make_call_1:
+      summary: Every player, against a sealed target
+      value:
+        record:
+          kind: call
+          seat: fb13430abc1947a7
+          id: ca1d2c8c4e1353ad5447f80f6af1dd3d
+          purpose: Perception
+          formula: '1d20 + 2'
+          system: roll20
+          seats:
+          - '7a5d684380afd6ad'
+          sealed: '2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5'
+          v: 1
+          table: '992dbd75609c12f4b54a3bca72f5bb49'
+          seq: 22
+          prev: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
+          time: 1767380798383
+          hash: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
+          sig: '43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f'
+        text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
+        contents:
+          type: target
+          target: 15
+          salt: '3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444'
+    list_calls_1:
+      summary: One call
+      value:
+        calls:
+        - seq: 22
+          purpose: Perception
+          waiting:
+          - '7a5d684380afd6ad'
+    read_call_1:
+      summary: As the GM sees it
+      value:
+        seq: 22
+        open: false
+        seats:
+        - seat: '7a5d684380afd6ad'
+          name: Tom
+          roll: 23
+          total: 4
+          verdict: fail
+        entries:
+        - record:
+            kind: call
+            seat: fb13430abc1947a7
+            id: ca1d2c8c4e1353ad5447f80f6af1dd3d
+            purpose: Perception
+            formula: '1d20 + 2'
+            system: roll20
+            seats:
+            - '7a5d684380afd6ad'
+            sealed: '2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5'
+            v: 1
+            table: '992dbd75609c12f4b54a3bca72f5bb49'
+            seq: 22
+            prev: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
+            time: 1767380798383
+            hash: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
+            sig: '43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f'
+          text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
+          contents:
+            type: target
+            target: 15
+            salt: '3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444'
+        - record:
+            kind: roll
+            seat: '7a5d684380afd6ad'
+            id: a2f90c4ef27e25236e025789b1e48591
+            commit: '092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30'
+            nonce: a2f90c4ef27e25236e025789b1e48591
+            next: '5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec'
+            visibility: public
+            roll:
+              system: roll20
+              rules: 1
+              formula: '1d20 + 2'
+              seed: a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304
+              result:
+                dice:
+                - sides: 20
+                  face: 2
+                total: 4
+            call: 22
+            v: 1
+            table: '992dbd75609c12f4b54a3bca72f5bb49'
+            seq: 23
+            prev: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
+            time: 1767380815704
+            hash: '548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c'
+            sig: '94fe4b6b1630a4f0e806fa0a5b4d657ec061f444595f001b41466c698b8352cfc7ac632e15d00ec99e9d238387efc96f1e25b27d413ed7858f595384db96930a'
+          text: 'Tom: 1d20 + 2 -> [2] + 2 = 4 (answers call #22, whose target was sealed)'
+        target: 15
+    close_call_1:
+      summary: Before anyone answered
+      value:
+        record:
+          kind: close
+          seat: fb13430abc1947a7
+          call: 25
+          v: 1
+          table: '992dbd75609c12f4b54a3bca72f5bb49'
+          seq: 26
+          prev: '6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a'
+          time: 1767380867667
+          hash: '51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e'
+          sig: d6eba08ab6625d2ffa2d7e18ad19e0b0c0bc9c8e05fe7c948cd014f85e4d7b81a2a9583dff0d667eb5f63df1f804bc4158f58d9e3e13f3a5b578e1993e995108
+        text: 'Ines closed call #25, for Perception.'
+    preview_initiative_1:
+      summary: Three monsters
+      value:
+        rolls:
+        - formula: '&{template:default} {{name=Initiative}} {{Goblin 1=[[1d20+2]]}} {{Goblin 2=[[1d20+2]]}} {{Lurker=[[1d20]]}}'
+          system: roll20-macro
+          purpose: Initiative
+          visibility: gm
+          combatants:
+          - name: Goblin 1
+            part: 0
+          - name: Goblin 2
+            part: 1
+          - name: Lurker
+            part: 2
+            hidden: true
+    change_initiative_1:
+      summary: A new fight, with given scores
+      value:
+        round: 1
+        order:
+        - id: '067da83c0b7a'
+          name: Mara
+          score: 17
+        - id: b4f02b24c18d
+          name: Lurker
+          score: 9
+          hidden: true
+        turn: '067da83c0b7a'
+        seq: 27
+    read_initiative_1:
+      summary: As a player sees it
+      value:
+        round: 1
+        order:
+        - id: '067da83c0b7a'
+          name: Mara
+          score: 17
+        turn: '067da83c0b7a'
+        seq: 27
+    pass_turn_1:
+      summary: To a hidden combatant
+      value:
+        round: 1
+        order:
+        - id: '067da83c0b7a'
+          name: Mara
+          score: 17
+        - id: b4f02b24c18d
+          name: Lurker
+          score: 9
+          hidden: true
+        turn: b4f02b24c18d
+        seq: 27
     end_table_1:
       summary: Hidden rolls stay hidden
       value:
@@ -6310,26 +8364,26 @@ components:
           by: fb13430abc1947a7
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
-          seq: 19
-          prev: '3dd9da4f933eb94ee3f2d22368ad1392d2de9e9495bb3024daba28199dbf56a0'
-          time: 1767380746420
-          hash: d68ca02c01184701aeaf1236dd1db9e182ed75104f593aaa7096c44ceefcbc5c
-          sig: fc45be4b1fc43bb7607936f33826a6f9078c50af8f30bd60e9bcb81fe7bed90162d1cb5f5f1715e39098b5d8807ee67cf9c1890855abfe8d0586ba0e26e86e0e
+          seq: 28
+          prev: aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f
+          time: 1767380902309
+          hash: '9fd20bbbb18d3be4493897cba7696e6b85b034047806992707f080d08f5bf358'
+          sig: '0f2db21d5148913a2943b6daad0004c8a8576a9079174ec4880ab7391e0f4c2635e9d93ad58a230b846fb0321254565c070a71b258b7562ee2ef522aad012700'
         text: Ines ended the table. It is read-only from here.
     read_stats_1:
       summary: Early days
       value:
-        rolls: 7
+        rolls: 8
         revealed: 1
-        sealed: 1
+        sealed: 2
         tests: 0
         text: 'Too few dice have been rolled to judge any of them. Short runs of good and bad luck are normal. Hidden rolls
-          not counted: 1. People choose which rolls to reveal, and that can tilt the counts.'
+          not counted: 2. People choose which rolls to reveal, and that can tilt the counts.'
         seats:
         - seat: fb13430abc1947a7
           name: Ines
           rolls: 2
-          sealed: 1
+          sealed: 2
           dice:
           - sides: 4
             count: 1
@@ -6385,11 +8439,11 @@ components:
           grades:
             witnessed: 0
             partly_witnessed: 0
-            not_witnessed: 3
+            not_witnessed: 4
             server_seeded: 0
         - seat: '7a5d684380afd6ad'
           name: Tom
-          rolls: 5
+          rolls: 6
           sealed: 0
           dice:
           - sides: 6
@@ -6398,10 +8452,10 @@ components:
             - 1
             - 1
             - 2
-            - 1
-            - 1
             - 0
-            mean: 3.0
+            - 2
+            - 0
+            mean: 3.1666666666666665
             expected_mean: 3.5
             verdict: too_few
             text: 'Too few to judge: a test needs 30 of these dice, and has 6.'
@@ -6425,41 +8479,41 @@ components:
             verdict: too_few
             text: 'Too few to judge: a test needs 60 of these dice, and has 3.'
           - sides: 20
-            count: 4
+            count: 5
             counts:
+            - 1
+            - 2
+            - 0
+            - 0
+            - 0
+            - 0
+            - 0
+            - 0
+            - 0
+            - 0
             - 0
             - 1
             - 0
             - 0
             - 0
             - 0
-            - 0
-            - 0
-            - 0
-            - 0
-            - 0
             - 1
             - 0
             - 0
             - 0
-            - 0
-            - 1
-            - 0
-            - 0
-            - 1
-            mean: 12.75
+            mean: 6.8
             expected_mean: 10.5
             verdict: too_few
-            text: 'Too few to judge: a test needs 100 of these dice, and has 4.'
+            text: 'Too few to judge: a test needs 100 of these dice, and has 5.'
           grades:
             witnessed: 1
             partly_witnessed: 0
-            not_witnessed: 3
+            not_witnessed: 4
             server_seeded: 1
         grades:
           witnessed: 1
           partly_witnessed: 0
-          not_witnessed: 6
+          not_witnessed: 8
           server_seeded: 1
     export_log_1:
       summary: A whole table
@@ -6476,14 +8530,23 @@ components:
         {"commit":"5f0ad81946a944f90f61afe91e9ccf68a2ac1d6b726e764800c2194a2e409a7c","id":"7d6c77eb49d42bb10a43972800cdb9ea","kind":"roll","next":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","nonce":"7d6c77eb49d42bb10a43972800cdb9ea","prev":"f1a766d05fa0c91062154e69092ea92c101eed5e0cc806f453b9a38fd2a6e16b","roll":{"data":{"Hardened Violence":1,"Valorous":3},"formula":"VaHV 12 keep choose","result":{"detail":{"dc":12,"keep":2,"modifier":0},"dice":[{"face":5,"sides":12},{"face":9,"sides":12},{"face":12,"sides":12}],"outcome":"pending"},"rules":1,"seed":"5eedff1da0061c56e0e5964729b3f9237f7cfe32b2fd6c81dfef7f75615677d3","system":"middens"},"seat":"7a5d684380afd6ad","seq":9,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380573210,"v":1,"visibility":"public","hash":"7b8546e845fadbe0160db2efcd75c7221f14f17efce52a2b461f65e6da54d716","sig":"e07abb10291e3151f622183138361ff75f13a3054b059fedc20a2bc47c76a28d2351a43d76794563fb001ba8b274fad8d638cefd021216f8fd1df8ad9cbecb02"}
         {"dice":[0,2],"kind":"keep","of":9,"prev":"7b8546e845fadbe0160db2efcd75c7221f14f17efce52a2b461f65e6da54d716","result":{"detail":{"dc":12,"inspirations":0,"overreached":false},"dice":[{"face":5,"sides":12},{"face":9,"marks":["dropped"],"sides":12},{"face":12,"sides":12}],"outcome":"success","total":17},"seat":"7a5d684380afd6ad","seq":10,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380590531,"v":1,"hash":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","sig":"5e91e75724a9c481c5132e7a3650e72aa2fe01d338e9deffc7da658cf9d0d54d700c1331391c36912290734267b23d3333bdfdd1d2d6e0118cc784be39031b02"}
         {"kind":"sheet","name":"Mara","prev":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","seat":"7a5d684380afd6ad","seq":11,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"level":5,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380607852,"v":1,"hash":"e7f7fbd18e58f163f11014ebca0a00f53418b09fa7050bd8b99b9abbf0daef62","sig":"f5fdf7448cd9ef81f0db9ca1d776955758cf973a17470efc16244e1c8bde789b68b36110371b891e9081fca9f7cf145ed34d7f91e15a882857feec89e42cbf0c"}
-        {"kind":"sheet","name":"Mara","prev":"e7f7fbd18e58f163f11014ebca0a00f53418b09fa7050bd8b99b9abbf0daef62","seat":"fb13430abc1947a7","seq":12,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":3}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380625173,"v":1,"hash":"d7ae3595f6ba13c25a14cf2f3a38413f25f83956a3bb36e5c33964c1d36b756d","sig":"06bd55038b5c82679b1414f6c1511802f91732ea5828e9a747573ab1fd8953de0e48082c26ed2a3211d00e6b65c6c0b6cc225dc2df48f779da2690e6a349430c"}
-        {"commit":"d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649","id":"ab90c57b28be2473571277a68fea152e","kind":"roll","next":"1176959e1165ed8422085e823bc2fb6e3b4df7c45b7b0d280378e5a28f5bd50d","nonce":"ab90c57b28be2473571277a68fea152e","prev":"d7ae3595f6ba13c25a14cf2f3a38413f25f83956a3bb36e5c33964c1d36b756d","sealed":"42c49f4d5cb57d3fb66dc46f06894e451a49d5f4650cca15277637684a289386","seat":"fb13430abc1947a7","seq":13,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380642494,"v":1,"visibility":"gm","hash":"522df9579609af28ce6d8948cd828513adc480edc7bdb947b3c3764fe7bed9a5","sig":"e34fa99086cea0358aac25d2fe7b15dcc5541487dffd5731e02ff44e71ccbd2a7502fd678e959166ffe7179e149cb93f0770d2aec0fe0e1465aa65dccf13eb0d"}
-        {"applies":13,"kind":"sheet","name":"Mara","prev":"522df9579609af28ce6d8948cd828513adc480edc7bdb947b3c3764fe7bed9a5","seat":"fb13430abc1947a7","seq":14,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":4}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380659815,"v":1,"hash":"8e6fec22cd6c813df0aa6cc36433c00d622a0eb02dc649854f6f0cee8b25836b","sig":"fa95c445a253b3c72368011472e6079d6b1ca6533a5e247bdd02479f8f9749a7a8fe0dcf0e28577b92415d5ede609e660902d936b40ab550c6878f90e3d14707"}
-        {"commit":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","id":"c0e5bd5bcc56d6cc6ef5976c9eca6a53","kind":"roll","next":"646a134974281f8cc0db00d477d1a36bb0e3e127c380cec66c4e972671663af9","nonce":"c0e5bd5bcc56d6cc6ef5976c9eca6a53","prev":"8e6fec22cd6c813df0aa6cc36433c00d622a0eb02dc649854f6f0cee8b25836b","roll":{"data":{"Bonus":4},"formula":"&{template:default} {{name=Bite}} {{Hit=[[1d20+?{Bonus|0}]]}} {{Damage=[[2d6]]}}","result":{"detail":{"messages":[{"fields":[{"name":["Hit"],"value":[{"roll":0}]},{"name":["Damage"],"value":[{"roll":1}]}],"title":["Bite"]}],"rolls":[{"dice":[0,1],"formula":"1d20+4","total":24},{"dice":[1,3],"formula":"2d6","total":7}],"totals":[24,7]},"dice":[{"face":20,"sides":20},{"face":4,"sides":6,"term":1},{"face":3,"sides":6,"term":1}]},"rules":1,"seed":"d6c7097df50c2b35ddeb52d5ef691658b388c20bd2061fdff65c2f8ae0c118cc","system":"roll20-macro"},"seat":"7a5d684380afd6ad","seq":15,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380677136,"v":1,"visibility":"public","hash":"28ff0a06e640fc2836c4239078d8c1ee6e47d1657d8fbad710bf0fe568015798","sig":"b0a8d7ab8db621c37b09a3048e27c63916867fd832377d61d8b684ec55a9fa8521a6e35542c2414a9327b7591092b10e4815abb6879842b34dd78ee742d89b08"}
-        {"kind":"rolltable","name":"Loot","prev":"28ff0a06e640fc2836c4239078d8c1ee6e47d1657d8fbad710bf0fe568015798","rolltable":{"deck":true,"formula":"1d4","rows":[{"high":1,"low":1,"text":"A silver ring"},{"high":4,"low":2,"text":"[[2d6]] coppers"}]},"seat":"fb13430abc1947a7","seq":16,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380694457,"v":1,"hash":"4626f3145076c6f08cc6c79a2c9fe281b4086e8ff84a057dabe205dae35e8ee4","sig":"ee4ac01c3c14272c6ca35a1a28b75948c5a57f24120600af1bb96de98dbb0bfec42a852eb441ed68b0276a0d2ec9ad7ffecbff182847f54e9b72f391847e8704"}
-        {"commit":"1176959e1165ed8422085e823bc2fb6e3b4df7c45b7b0d280378e5a28f5bd50d","id":"5c7d877d546fa260de4838e435e4990d","kind":"roll","next":"9d1a4a9f5cef24b70f8ba5e2ccebf6b7a18ef0b740da1e422b22c4c287e773c5","nonce":"5c7d877d546fa260de4838e435e4990d","prev":"4626f3145076c6f08cc6c79a2c9fe281b4086e8ff84a057dabe205dae35e8ee4","roll":{"data":{"t[Loot]":16},"formula":"1t[Loot]","result":{"detail":{"draws":[{"dice":[0,1],"rows":[{"row":1,"text":[{"roll":1}," coppers"]}],"table":"Loot","total":3}],"messages":[{"text":[{"roll":0}]}],"rolls":[{"draws":[0],"formula":"1t[Loot]","only_draws":true,"total":5},{"dice":[1,3],"formula":"2d6","total":5}],"totals":[5]},"dice":[{"face":3,"sides":4},{"face":4,"sides":6,"term":1},{"face":1,"sides":6,"term":1}],"total":5},"rules":1,"seed":"eca25440d5d742ba69656fb61272c8f4d1ddcf485b688ee4fda572ad05bb8099","system":"roll20-macro"},"seat":"fb13430abc1947a7","seq":17,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380711778,"v":1,"visibility":"public","hash":"a68ac16bbc9f7f901a2c39378ac0f0f3a35e9a313c1c9729af4ea92990201544","sig":"e5f192db6580c9d974e7d61e2614f13d3149a2214ee878cc544984405a30a2c32fd60dd26294917c7e277dbc34e53e587a414b95a5f010dc5599db4563d3150c"}
-        {"kind":"reshuffle","name":"Loot","prev":"a68ac16bbc9f7f901a2c39378ac0f0f3a35e9a313c1c9729af4ea92990201544","seat":"fb13430abc1947a7","seq":18,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380729099,"v":1,"hash":"3dd9da4f933eb94ee3f2d22368ad1392d2de9e9495bb3024daba28199dbf56a0","sig":"71f8cdc809b3b89dc1c025bb3ea0e509bcea274e5cb20fbd36884d1b56966d293d8bd56ebff2b2180154adcbddb8f22c3b63409c241cba1b79eb66c181c0a304"}
-        {"by":"fb13430abc1947a7","kind":"end","prev":"3dd9da4f933eb94ee3f2d22368ad1392d2de9e9495bb3024daba28199dbf56a0","seq":19,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380746420,"v":1,"hash":"d68ca02c01184701aeaf1236dd1db9e182ed75104f593aaa7096c44ceefcbc5c","sig":"fc45be4b1fc43bb7607936f33826a6f9078c50af8f30bd60e9bcb81fe7bed90162d1cb5f5f1715e39098b5d8807ee67cf9c1890855abfe8d0586ba0e26e86e0e"}
+        {"kind":"sheet","name":"Mara","prev":"e7f7fbd18e58f163f11014ebca0a00f53418b09fa7050bd8b99b9abbf0daef62","seat":"7a5d684380afd6ad","seq":12,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"level":6,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380625173,"v":1,"hash":"0bbc3e3f6f8030120a706fb2e2f54868341089d5ccd2fc649d016eaeab78b2fb","sig":"ce0dc6bf1ff5c06ae2a8d0f6eb06748120b2aa1043829cabe1f218ba0fa0bd2e1c790ebae6dfd37d71e1eb8c6d097422fb1fc72a4e870e4434cd6c4eea641504"}
+        {"kind":"sheet","name":"Mara","prev":"0bbc3e3f6f8030120a706fb2e2f54868341089d5ccd2fc649d016eaeab78b2fb","seat":"fb13430abc1947a7","seq":13,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":3}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380642494,"v":1,"hash":"641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27","sig":"1f9df84f68f2c066fdb3ff76a53639cbe265702bef467a51243092069c1f35794699fc48d166530e7a0967a71f4a8c62e2951beceacbb90e4b33a2b266dbf002"}
+        {"commit":"d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649","id":"2d72a858a62cc514c461d4b007c831b5","kind":"roll","next":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","nonce":"2d72a858a62cc514c461d4b007c831b5","prev":"641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27","sealed":"09a3e237e6b0ef8cd85bedc1e44e543ce112103bfeef24badcb28d7589fc3304","seat":"fb13430abc1947a7","seq":14,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380659815,"v":1,"visibility":"gm","hash":"4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641","sig":"90675067c3c7fa58d6fa485a081776b22d0eed1a2b8450e473261b3c10b4db6bf669ec3892023e1b1248651e24605f5d3bbac2e034e582c4c94b4142a8c74d0e"}
+        {"applies":14,"kind":"sheet","name":"Mara","prev":"4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641","seat":"fb13430abc1947a7","seq":15,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":4}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380677136,"v":1,"hash":"9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0","sig":"1ae0582a41742b108ffbac084bb04c58358e11afe93a9e9243f045599383a3edf526e5d052c5021a0b59a9d1ef31d5e0d7b8ba216a3875de29be693d1f4d670f"}
+        {"commit":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","id":"68f76fb74b57252510d13bc71187aa7e","kind":"roll","next":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","nonce":"68f76fb74b57252510d13bc71187aa7e","prev":"9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0","roll":{"data":{"Bonus":4},"formula":"&{template:default} {{name=Bite}} {{Hit=[[1d20+?{Bonus|0}]]}} {{Damage=[[2d6]]}}","result":{"detail":{"messages":[{"fields":[{"name":["Hit"],"value":[{"roll":0}]},{"name":["Damage"],"value":[{"roll":1}]}],"title":["Bite"]}],"rolls":[{"dice":[0,1],"formula":"1d20+4","total":5},{"dice":[1,3],"formula":"2d6","total":8}],"totals":[5,8]},"dice":[{"face":1,"sides":20},{"face":5,"sides":6,"term":1},{"face":3,"sides":6,"term":1}]},"rules":1,"seed":"d6c7097df50c2b35ddeb52d5ef691658b388c20bd2061fdff65c2f8ae0c118cc","system":"roll20-macro"},"seat":"7a5d684380afd6ad","seq":16,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380694457,"v":1,"visibility":"public","hash":"7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b","sig":"47876393574e07469864188432abb3d128d9534a0f0eeb6f49e6b5f0fcc677916003b3de2106676a7bacc1ead6b47425239ba8b397385523bcf32e35d4b80f0e"}
+        {"kind":"rolltable","name":"Loot","prev":"7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b","rolltable":{"deck":true,"formula":"1d4","rows":[{"high":1,"low":1,"text":"A silver ring"},{"high":4,"low":2,"text":"[[2d6]] coppers"}]},"seat":"fb13430abc1947a7","seq":17,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380711778,"v":1,"hash":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","sig":"79d9c1578e05f29ef6d36051777dde80f5f706993f80143771fa621e279b8930e08cd576315ded06a3aef869666125a0954b6f94366cae02f7b1f8043d634e05"}
+        {"commit":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","id":"9f609b2419eeddd71cd33220f93d858c","kind":"roll","next":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","nonce":"9f609b2419eeddd71cd33220f93d858c","prev":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","roll":{"data":{"t[Loot]":17},"formula":"1t[Loot]","result":{"detail":{"draws":[{"dice":[0,1],"rows":[{"row":1,"text":[{"roll":1}," coppers"]}],"table":"Loot","total":3}],"messages":[{"text":[{"roll":0}]}],"rolls":[{"draws":[0],"formula":"1t[Loot]","only_draws":true,"total":5},{"dice":[1,3],"formula":"2d6","total":5}],"totals":[5]},"dice":[{"face":3,"sides":4},{"face":4,"sides":6,"term":1},{"face":1,"sides":6,"term":1}],"total":5},"rules":1,"seed":"f888377ba6f24140eab99bb90deba236c9577172ef5e7a2d8ae0728994b5e366","system":"roll20-macro"},"seat":"fb13430abc1947a7","seq":18,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380729099,"v":1,"visibility":"public","hash":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","sig":"4c38568908a0dc4ef3c8a4a6a191d64e9919045af2ba2cb619741315956636fdbeb97993b345cae28780aa2b73f3ff41c5b2eb043d3257062ed0ae2b2827600c"}
+        {"kind":"reshuffle","name":"Loot","prev":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","seat":"fb13430abc1947a7","seq":19,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380746420,"v":1,"hash":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sig":"75fd50cac33eaeda2369d61881c65c93a600c226506635ebe6279240eb9218ee1c8df1acdc3517a3cd7ce71558ae1b92b3824a4bc77f6d1f3ccfb2bd3ef0a90d"}
+        {"kind":"privatesheet","prev":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sealed":"d939b62d91cc55375fd37d0657df3323ce4d60f5dc5717db544f5c92311223e0","seat":"fb13430abc1947a7","seq":20,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380763741,"v":1,"hash":"dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c","sig":"51856de3b0e1ecbce8b92166e3217fc2e57123c4e0e39a8c5acdcd6964278a5d960edb5f415a33374791f7bc17908a16006532cefed8d71b981fe98a9266c80e"}
+        {"commit":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","id":"40c78f2911bf5d25b156731b882a00f3","kind":"roll","next":"1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea","nonce":"40c78f2911bf5d25b156731b882a00f3","prev":"dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c","purpose":"the troll's claw","sealed":"2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28","seat":"fb13430abc1947a7","seq":21,"shown":{"total":11},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380781062,"v":1,"visibility":"gm","hash":"bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a","sig":"ec515b5acec8c2bedcdeb9f742b832e921dba6e334467c8c7d9921f2a8a3edb41d64c2350af064e5c393570fc99c8a8d355f0c6c510f0beeea97ce906aedcf05"}
+        {"formula":"1d20 + 2","id":"ca1d2c8c4e1353ad5447f80f6af1dd3d","kind":"call","prev":"bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a","purpose":"Perception","sealed":"2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":22,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380798383,"v":1,"hash":"c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865","sig":"43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f"}
+        {"call":22,"commit":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","id":"a2f90c4ef27e25236e025789b1e48591","kind":"roll","next":"5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec","nonce":"a2f90c4ef27e25236e025789b1e48591","prev":"c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865","roll":{"formula":"1d20 + 2","result":{"dice":[{"face":2,"sides":20}],"total":4},"rules":1,"seed":"a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304","system":"roll20"},"seat":"7a5d684380afd6ad","seq":23,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380815704,"v":1,"visibility":"public","hash":"548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c","sig":"94fe4b6b1630a4f0e806fa0a5b4d657ec061f444595f001b41466c698b8352cfc7ac632e15d00ec99e9d238387efc96f1e25b27d413ed7858f595384db96930a"}
+        {"contents":{"salt":"3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444","target":15,"type":"target"},"kind":"unseal","opens":22,"prev":"548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c","seat":"fb13430abc1947a7","seq":24,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380833025,"v":1,"hash":"f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7","sig":"576d2d9f7b1ed7e5a83cd4a21681024215731ceaebbcbecda0a34cda11bfe7bc6688ec69454e95bf54070488ba0f595513eec7eae55dad81afe93f0158ed3d01"}
+        {"formula":"1d20 + 2","id":"ea45c0d1de9fec92eaac893d420428bb","kind":"call","prev":"f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7","purpose":"Perception","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":25,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","target":15,"time":1767380850346,"v":1,"hash":"6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a","sig":"45a7af9bc6518454bbe529c55355eb780ad4aebc1f6393d5a00ec46b78b53ebe39b95ea44a61456028b320af98af7d7a19d7a0f58f96631e0e5d476317427100"}
+        {"call":25,"kind":"close","prev":"6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a","seat":"fb13430abc1947a7","seq":26,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380867667,"v":1,"hash":"51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e","sig":"d6eba08ab6625d2ffa2d7e18ad19e0b0c0bc9c8e05fe7c948cd014f85e4d7b81a2a9583dff0d667eb5f63df1f804bc4158f58d9e3e13f3a5b578e1993e995108"}
+        {"id":"c3d577d222106aaaaaa6a8c587a16126","kind":"initiative","order":[{"id":"067da83c0b7a","name":"Mara","score":17}],"prev":"51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e","round":1,"sealed":"77f35963801be6c0fc0f1adcb50bbffa0daa15f98a0e487cc0cdaaf50254a91b","seat":"fb13430abc1947a7","seq":27,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380884988,"turn":"067da83c0b7a","v":1,"hash":"aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f","sig":"9b98c6f954a9e3d03c3c57fff5a55a5f2a88203c2e76ea1b36e68a58a200360dc760eebaaf3d0880b682ba96beb20ee6c7570cee2f2b9887a974c340e8e1c403"}
+        {"by":"fb13430abc1947a7","kind":"end","prev":"aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f","seq":28,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380902309,"v":1,"hash":"9fd20bbbb18d3be4493897cba7696e6b85b034047806992707f080d08f5bf358","sig":"0f2db21d5148913a2943b6daad0004c8a8576a9079174ec4880ab7391e0f4c2635e9d93ad58a230b846fb0321254565c070a71b258b7562ee2ef522aad012700"}
     replay_roll_1:
       summary: Faces
       value:
@@ -6726,12 +8789,12 @@ components:
       summary: Up
       value:
         status: ok
-        version: '0.2.0'
+        version: '0.3.0'
     check_readiness_1:
       summary: Up
       value:
         status: ok
-        version: '0.2.0'
+        version: '0.3.0'
     read_metrics_1:
       summary: One of the metrics
       value: |

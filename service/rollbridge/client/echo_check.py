@@ -29,7 +29,7 @@ def first_mismatch(
         "id": record.id == request.id,
         "commit": record.commit == request.commit,
         "nonce": nonce == request.nonce,
-        "visibility": record.visibility == more_hidden(request.visibility, asked or record.visibility),
+        "visibility": record.visibility == more_hidden(request.visibility or "public", asked or record.visibility),
         "purpose": record.purpose == request.purpose,
     }
     if roll:

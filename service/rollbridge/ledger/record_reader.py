@@ -7,7 +7,9 @@ from typing import TypeGuard
 
 from msgspec.structs import replace
 
-from .records import KeepRecord, Record, ReseedRecord, RevealRecord, Roll, RollRecord
+from rollbridge.dice import Number, Result
+
+from .records import KeepRecord, Record, ReseedRecord, RevealRecord, Roll, RollRecord, Shown
 
 #: A record that completes an earlier roll, whose seq is in its `of`.
 FollowUp = RevealRecord | KeepRecord
@@ -42,6 +44,24 @@ def roll_in(record: Record, *, unsealed: Roll | None = None, original: RollRecor
         case KeepRecord() if original and original.roll:
             return replace(original.roll, result=record.result)
     return None
+
+
+def shown_of(result: Result) -> Shown:
+    """Return what a hidden roll with this result shows, if it asks to show its total."""
+    return Shown(result.total) if result.outcome is None else Shown(outcome=result.outcome)
+
+
+def parts_of(result: Result) -> list[Number]:
+    """Return the total of each of a macro's rolls. Any other roll has no parts."""
+    return list(result.detail.get("totals", ())) if result.detail else []
+
+
+def total_of(result: Result, part: int | None = None) -> Number | None:
+    """Return a result's total, or the total of one of its parts, or None if it has no such total."""
+    if part is None:
+        return result.total
+    parts = parts_of(result)
+    return parts[part] if 0 <= part < len(parts) else None
 
 
 def commits_in(record: Record) -> dict[str, str]:

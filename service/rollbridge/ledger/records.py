@@ -4,21 +4,26 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rollbridge.dice import Result
-from rollbridge.systems import Value, Visibility
+from rollbridge.dice import Number, Result
+from rollbridge.systems import Target, Value, Visibility
 from rollbridge.systems.roll_tables import RollTable
 
 FORMAT = 1
 NO_HASH = "0" * 64
 
 Role = Literal["gm", "player", "spectator"]
+Show = Literal["total"]
 # A length as well as a pattern, since `$` also matches before a final newline.
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{32}$", min_length=32, max_length=32)]
 Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", min_length=64, max_length=64)]
 
 
 class Roll(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """All that replays a roll, but its nonce. `overrides` names the `data` that replaced a sheet's values."""
+    """All that replays a roll, but its nonce. `overrides` names the `data` that replaced a sheet's values.
+
+    `private` names the private sheets that it read, each with the seq of the record that sealed that version. `target`
+    is the total that hits, and changes no result.
+    """
 
     system: str
     rules: int
@@ -29,6 +34,15 @@ class Roll(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     character: str | None = None
     data: dict[str, Value] | None = None
     overrides: list[str] | None = None
+    private: dict[str, int] | None = None
+    target: int | None = None
+
+
+class Shown(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a hidden roll shows to everyone: its outcome if it has one, and otherwise its total."""
+
+    total: Number | None = None
+    outcome: str | None = None
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -37,6 +51,63 @@ class Sheet(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     owner: str
     values: dict[str, Value]
     notes: str | None = None
+
+
+class Opponent(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The roll that an opposed call must beat: the earlier one at seq `roll`, or else `seat`'s answer to the call.
+
+    `formula` is what that seat is asked to roll, if that differs from the call's.
+    """
+
+    seat: str | None = None
+    formula: str | None = None
+    roll: int | None = None
+
+
+class Combatant(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One place in a fight's order. `seat` plays it, and `character` is its sheet, which may be `private`.
+
+    With `roll`, the `score` is that roll's total, or with `part` too, that one of a macro's `totals`.
+    """
+
+    id: str
+    name: str
+    score: Number
+    roll: int | None = None
+    part: int | None = None
+    seat: str | None = None
+    character: str | None = None
+    hidden: bool = False
+    private: bool = False
+
+
+class BaseContents(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
+    """What a record that is no roll has sealed. `salt` is 32 fresh random bytes, so that it cannot be guessed."""
+
+    salt: Hex64
+
+
+class SealedSheet(BaseContents, frozen=True, tag="sheet"):
+    """One version of a private sheet, or its deletion if `sheet` is absent. `applies` is as in a `sheet` record."""
+
+    name: str
+    sheet: Sheet | None = None
+    applies: int | None = None
+
+
+class SealedTarget(BaseContents, frozen=True, tag="target"):
+    """The target of a call."""
+
+    target: Target
+
+
+class SealedOrder(BaseContents, frozen=True, tag="order"):
+    """A fight's order as its GMs see it, with the hidden combatants and the names of private sheets."""
+
+    order: list[Combatant]
+
+
+Contents = SealedSheet | SealedTarget | SealedOrder
 
 
 class BaseRecord(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
@@ -90,12 +161,15 @@ class IntentRecord(BaseRecord, frozen=True, tag="intent"):
     request: Hex64
     witnesses: list[Witness]
     purpose: str | None = None
+    call: int | None = None
+    show: Show | None = None
 
 
 class RollRecord(BaseRecord, frozen=True, tag="roll"):
     """A roll: `roll` if it is public, else `sealed`, the hash of it. An empty nonce means server-seeded.
 
     After an intent, `secrets` has each witness's secret, or "" if it did not answer, and `nonce` is derived from them.
+    `call` is the seq of the call that it answers. Until a reveal, `shown` is only the host's word.
     """
 
     seat: str
@@ -108,6 +182,8 @@ class RollRecord(BaseRecord, frozen=True, tag="roll"):
     roll: Roll | None = None
     sealed: Hex64 | None = None
     secrets: list[str] | None = None
+    call: int | None = None
+    shown: Shown | None = None
 
 
 class RevealRecord(BaseRecord, frozen=True, tag="reveal"):
@@ -137,6 +213,77 @@ class SheetRecord(BaseRecord, frozen=True, tag="sheet"):
     name: str
     sheet: Sheet | None = None
     applies: int | None = None
+
+
+class PrivateSheetRecord(BaseRecord, frozen=True, tag="privatesheet"):
+    """`seat` put or deleted a private sheet. `sealed` is the hash of a `SealedSheet`.
+
+    `replaces` is the seq of the sheet's previous version, unless it is new.
+    """
+
+    seat: str
+    sealed: Hex64
+    replaces: int | None = None
+
+
+class CallRecord(BaseRecord, frozen=True, tag="call"):
+    """The GM `seat` asked each of `seats` for one roll.
+
+    It has a `target`, or `sealed`, the hash of a `SealedTarget`, or neither. With `under`, a lower total is better.
+    """
+
+    seat: str
+    id: str
+    purpose: str
+    formula: str
+    system: str
+    seats: list[str]
+    target: Target | Opponent | None = None
+    sealed: Hex64 | None = None
+    under: bool = False
+    blind: bool = False
+
+
+class CloseRecord(BaseRecord, frozen=True, tag="close"):
+    """The GM `seat` closed the call at seq `call`, which then takes no more answers."""
+
+    seat: str
+    call: int
+
+
+class UnsealRecord(BaseRecord, frozen=True, tag="unseal"):
+    """The GM `seat` opened the private sheet's version or the call's target at seq `opens`.
+
+    With `public`, that version was the sheet's last, and it is an ordinary sheet from here on.
+    """
+
+    seat: str
+    opens: int
+    contents: Contents
+    public: bool = False
+
+
+class InitiativeRecord(BaseRecord, frozen=True, tag="initiative"):
+    """The GM `seat` started, changed or ended a fight. `order` leaves out the hidden combatants.
+
+    `turn` is a combatant's id, and round 0 means that the fight is over. `sealed` is the hash of a `SealedOrder`. It is
+    there whether or not anything is hidden.
+    """
+
+    seat: str
+    id: str
+    order: list[Combatant]
+    round: int
+    sealed: Hex64
+    turn: str | None = None
+
+
+class TurnRecord(BaseRecord, frozen=True, tag="turn"):
+    """The GM `seat` gave the turn to the combatant whose id is `turn`."""
+
+    seat: str
+    round: int
+    turn: str
 
 
 class RollTableRecord(BaseRecord, frozen=True, tag="rolltable"):
@@ -175,7 +322,7 @@ class UnseatRecord(BaseRecord, frozen=True, tag="unseat"):
 
 
 class EndRecord(BaseRecord, frozen=True, tag="end"):
-    """The table is read-only from here, but for reveals and relinks."""
+    """The table is read-only from here, but for reveals, unseals and relinks."""
 
     by: str | None = None
 
@@ -188,6 +335,12 @@ Record = (
     | RevealRecord
     | KeepRecord
     | SheetRecord
+    | PrivateSheetRecord
+    | CallRecord
+    | CloseRecord
+    | UnsealRecord
+    | InitiativeRecord
+    | TurnRecord
     | RollTableRecord
     | ReshuffleRecord
     | ReseedRecord

@@ -4,14 +4,24 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from rollbridge.dice import Result
-from rollbridge.systems import Values, Visibility
+from rollbridge.systems import Target, TargetVerdict, Values, Visibility
+from rollbridge.systems.base import total_verdict
 
-from .records import Roll
+from .records import Roll, Shown
 from .text import one_line
 
 SpanKind = Literal[
     "plain", "name", "italic", "detail", "result", "note", "hidden", "event", "good_grade", "plain_grade"
 ]
+
+#: What a display says beside a hidden roll's `shown`, until the roll is revealed.
+HOSTS_WORD = "the host's word until it is revealed"
+VERDICT_WORDS: dict[TargetVerdict, str] = {
+    "pass": "passed",
+    "tainted": "passed, tainted",
+    "fail": "failed",
+    "tie": "tied",
+}
 
 
 class Span(NamedTuple):
@@ -52,6 +62,23 @@ def unapplied_note(roll: Roll, visibility: Visibility) -> str | None:
     """Return the warning for a roll whose effects did not change its sheet, because it is hidden."""
     is_waiting = visibility != "public" and roll.character and roll.result.effects
     return "the sheet changes only when a GM applies it" if is_waiting else None
+
+
+def target_note(roll: Roll) -> str | None:
+    """Say whether a roll hit its own target, as in "hit, against 15", or return None if it has no target."""
+    if roll.target is None or not (verdict := total_verdict(roll.result.total, roll.target)):
+        return None
+    return f"{'hit' if verdict == 'pass' else 'miss'}, against {roll.target}"
+
+
+def shown_text(shown: Shown) -> str:
+    """Return what a hidden roll shows to everyone."""
+    return str(shown.total if shown.outcome is None else shown.outcome)
+
+
+def target_text(target: Target, *, under: bool) -> str:
+    """Word a call's target, as in "15", "7X3" or "45 or less"."""
+    return f"{target} or less" if under else str(target)
 
 
 def notes(*texts: str | None) -> list[Span]:

@@ -31,6 +31,8 @@ class RollInputs(msgspec.Struct, frozen=True, omit_defaults=True):
     character: str | None = None
     data: dict[str, Value] | None = None
     overrides: list[str] | None = None
+    private: dict[str, int] | None = None
+    target: int | None = None
 
     def with_result(self, result: Result) -> Roll:
         """Return the whole roll."""
@@ -44,6 +46,8 @@ class RollInputs(msgspec.Struct, frozen=True, omit_defaults=True):
             self.character,
             self.data,
             self.overrides,
+            self.private,
+            self.target,
         )
 
 

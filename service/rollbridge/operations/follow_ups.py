@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rollbridge.ledger.records import RevealRecord
+from rollbridge.ledger.records import PrivateSheetRecord, RevealRecord
 from rollbridge.protocol.errors import RequestError
 from rollbridge.protocol.requests import EndRequest, KeepRequest
 from rollbridge.store import StoreUnavailable
@@ -15,8 +16,8 @@ from rollbridge.tables.access import Caller
 from rollbridge.tables.follow_ups.effects import apply_roll
 from rollbridge.tables.follow_ups.keep import keep_dice
 from rollbridge.tables.follow_ups.reveal import NEARBY_MS, HiddenRolls, check_reveal, reveal_roll
-from rollbridge.tables.rolls import WriteResult
-from rollbridge.tables.rows import Row
+from rollbridge.tables.follow_ups.unseal import can_be_unsealed, check_unseal, unseal
+from rollbridge.tables.rows import Row, WriteResult
 from rollbridge.tables.transaction import Transaction
 
 from .log_scan import read_row, scan
@@ -24,7 +25,10 @@ from .long_reads import LongRead
 from .queries import View, read_record, read_view
 from .service import TableService
 
+T = TypeVar("T")
+
 _NEARBY_ROWS = 2_000
+_VERSIONS_AT_ONCE = 16
 
 
 async def with_row(service: TableService, table: str, result: WriteResult) -> WriteResult:
@@ -32,12 +36,10 @@ async def with_row(service: TableService, table: str, result: WriteResult) -> Wr
     return result if result.row else replace(result, row=await read_row(service.store, table, result.seq))
 
 
-async def _follow_up(
-    service: TableService, caller: Caller, view: View, decide: Callable[[Transaction], WriteResult]
-) -> WriteResult:
+async def follow_up(service: TableService, caller: Caller, view: View, decide: Callable[[Transaction], T]) -> T:
     """Run a decision about a row that was read in `view`, unless the store may have lost that row since."""
 
-    def in_the_same_era(transaction: Transaction) -> WriteResult:
+    def in_the_same_era(transaction: Transaction) -> T:
         if transaction.table().era != view.era:
             raise StoreUnavailable("The store restarted in the middle of a request.")
         return decide(transaction)
@@ -48,7 +50,7 @@ async def _follow_up(
 async def keep(service: TableService, caller: Caller, seq: int, request: KeepRequest) -> WriteResult:
     """Choose the dice of a pending roll."""
     view, of = await read_record(service, caller, seq)
-    result = await _follow_up(service, caller, view, partial(keep_dice, caller=caller, of=of, dice=request.dice))
+    result = await follow_up(service, caller, view, partial(keep_dice, caller=caller, of=of, dice=request.dice))
     return await with_row(service, caller.table, result)
 
 
@@ -57,7 +59,7 @@ async def apply(service: TableService, caller: Caller, seq: int) -> WriteResult:
     view, of = await read_record(service, caller, seq)
     if isinstance(record := of.record(), RevealRecord):
         of = await read_row(service.store, caller.table, record.of)
-    result = await _follow_up(service, caller, view, partial(apply_roll, caller=caller, of=of))
+    result = await follow_up(service, caller, view, partial(apply_roll, caller=caller, of=of))
     return await with_row(service, caller.table, result)
 
 
@@ -78,16 +80,38 @@ async def _hidden_rolls_around(
 
 
 async def reveal(service: TableService, caller: Caller, seq: int, long_read: LongRead) -> WriteResult:
-    """Reveal a hidden roll to the table."""
+    """Reveal a hidden roll, a call's sealed target or a private sheet to the table."""
     view, of = await read_record(service, caller, seq)
+    if can_be_unsealed(of):
+        return await with_row(service, caller.table, await _unseal(service, caller, view, of, long_read))
     check_reveal(view.viewer, of)
     around = await _hidden_rolls_around(service, caller.table, of, view.head.seq, long_read)
-    result = await _follow_up(service, caller, view, partial(reveal_roll, caller=caller, of=of, hidden_rolls=around))
+    result = await follow_up(service, caller, view, partial(reveal_roll, caller=caller, of=of, hidden_rolls=around))
     return await with_row(service, caller.table, result)
 
 
+async def _unseal(service: TableService, caller: Caller, view: View, of: Row, long_read: LongRead) -> WriteResult:
+    """Open a row, and before it every earlier version of its sheet, oldest first."""
+    await service.write_queues.read(caller.table, partial(check_unseal, caller=caller, of=of))
+    earlier, record = list[int](), of.record()
+    while isinstance(record, PrivateSheetRecord) and record.replaces is not None:
+        earlier.append(record.replaces)
+        async with long_read.turn():
+            record = (await read_row(service.store, caller.table, record.replaces)).record()
+    while earlier:
+        seqs = [earlier.pop() for _ in earlier[:_VERSIONS_AT_ONCE]]
+        rows = [await read_row(service.store, caller.table, seq) for seq in seqs]
+        await follow_up(service, caller, view, partial(_unseal_each, caller=caller, rows=rows))
+    return await follow_up(service, caller, view, partial(unseal, caller=caller, of=of))
+
+
+def _unseal_each(transaction: Transaction, caller: Caller, rows: list[Row]) -> None:
+    for row in rows:
+        unseal(transaction, caller, row)
+
+
 async def end(service: TableService, caller: Caller, request: EndRequest, long_read: LongRead) -> WriteResult:
-    """End a table, and then reveal its hidden rolls if asked. A resend reveals any that are left."""
+    """End a table, and then reveal its hidden rolls and sealed targets if asked. A resend reveals any that are left."""
     if request.reveal_all and caller.seat is None:
         raise RequestError("forbidden", 'Only a GM may reveal rolls. Use a GM\'s link, or leave out "reveal_all".')
     seq, new = await service.write_queues.decide(caller.table, partial(seats.end_table, caller=caller))
@@ -102,4 +126,5 @@ async def _reveal_all(service: TableService, caller: Caller, last: int, long_rea
     await long_read.for_each(hidden.add, scan(service.store, caller.table, 0, last))
     async for rows in scan(service.store, caller.table, 0, last):
         decisions = [partial(reveal_roll, caller=caller, of=row, hidden_rolls=hidden) for row in rows if row.hidden]
-        await asyncio.gather(*(_follow_up(service, caller, view, decide) for decide in decisions))
+        decisions += [partial(unseal, caller=caller, of=row) for row in rows if row.contents and row.kind == "call"]
+        await asyncio.gather(*(follow_up(service, caller, view, decide) for decide in decisions))

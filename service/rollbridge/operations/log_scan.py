@@ -63,4 +63,4 @@ def _trim(rows: list[Row]) -> list[Row]:
 
 
 def _size(row: Row) -> int:
-    return len(row.json) + (len(row.hidden.roll) if row.hidden else 0)
+    return len(row.json) + (len(row.hidden.roll) if row.hidden else 0) + (len(row.contents.json) if row.contents else 0)

@@ -6,7 +6,7 @@ from typing import Any
 from rollbridge.protocol.replies import FollowUps
 from rollbridge.store import Store
 from rollbridge.tables import facts
-from rollbridge.tables.rows import Row
+from rollbridge.tables.rows import Row, Viewer
 
 from .log_scan import TableDeleted, read_row
 
@@ -50,11 +50,13 @@ class PageContext:
         seat = self._facts.get(facts.seat_key(self._rollers[row.seq]))
         return str(seat.name) if seat else ""
 
-    def follow_ups_of(self, row: Row) -> FollowUps | None:
+    def follow_ups_of(self, row: Row, viewer: Viewer) -> FollowUps | None:
         """Return the follow-ups of this roll, or of the roll that this row reveals, if it has any."""
         if (of := self._open_rolls.get(row.seq)) is None:
             return None
         settled, applied = (self._facts.get(key(of)) for key in (facts.follow_up_key, facts.applied_key))
+        if applied and applied.digest == facts.PRIVATELY and viewer.role != "gm":
+            applied = None
         if row.visibility == "public":
             return FollowUps(keep=settled.seq) if settled else None
         return FollowUps(reveal=settled and settled.seq, apply=applied and applied.seq) if settled or applied else None

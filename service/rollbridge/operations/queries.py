@@ -13,10 +13,11 @@ from rollbridge.protocol.requests import MAX_PAGE, RecordQuery, SheetQuery
 from rollbridge.protocol.stats import Stats
 from rollbridge.systems import SYSTEMS
 from rollbridge.systems.macros import table_seqs
-from rollbridge.tables import facts, sheets
+from rollbridge.tables import facts
 from rollbridge.tables.access import Caller, admit_viewer
 from rollbridge.tables.rows import Row, Viewer
 from rollbridge.tables.search import Search
+from rollbridge.tables.sheets import reading
 from rollbridge.tables.transaction import Transaction
 
 from .log_scan import read_row, scan
@@ -53,9 +54,14 @@ async def read_view(service: TableService, caller: Caller) -> View:
 async def read_record(service: TableService, caller: Caller, seq: int) -> tuple[View, Row]:
     """Check the caller's token, and read one record."""
     view = await read_view(service, caller)
+    return view, await row_in_view(service, caller, view, seq)
+
+
+async def row_in_view(service: TableService, caller: Caller, view: View, seq: int) -> Row:
+    """Read one record for a caller whose token was checked, or refuse if it is past the head."""
     if not 0 <= seq <= view.head.seq:
         raise RequestError("not_found", f"There is no such record. This table's run from 0 to {view.head.seq}.")
-    return view, await read_row(service.store, caller.table, seq)
+    return await read_row(service.store, caller.table, seq)
 
 
 async def find_records(
@@ -85,7 +91,7 @@ async def find_records(
         if not search.matches(row, context.roller_of):
             return row.seq, None, False
         entry = row.entry(view.viewer)
-        if follow_ups := context.follow_ups_of(row):
+        if follow_ups := context.follow_ups_of(row, view.viewer):
             entry = b'%b,"follow_ups":%b}' % (entry[:-1], _encode(follow_ups))
         return row.seq, entry, search.skips_intents and row.follows_intent()
 
@@ -112,12 +118,16 @@ async def list_sheets(
     service: TableService, caller: Caller, query: SheetQuery, long_read: LongRead
 ) -> AsyncIterator[bytes]:
     """Yield the JSON of a `SheetList`, in parts. The sheets are read a few at a time, and not all at one instant."""
-    names, after = await service.write_queues.read(caller.table, partial(sheets.list_names, caller=caller, query=query))
+    viewer, refs, after = await service.write_queues.read(
+        caller.table, partial(reading.list_refs, caller=caller, query=query)
+    )
 
     async def chunks() -> AsyncIterator[list[SheetInfo]]:
-        for start in range(0, len(names), _SHEETS_AT_ONCE):
-            some = names[start : start + _SHEETS_AT_ONCE]
-            yield await service.write_queues.read(caller.table, partial(sheets.read_sheets, caller=caller, names=some))
+        for start in range(0, len(refs), _SHEETS_AT_ONCE):
+            some = refs[start : start + _SHEETS_AT_ONCE]
+            yield await service.write_queues.read(
+                caller.table, partial(reading.read_sheets, caller=caller, viewer=viewer, refs=some)
+            )
 
     yield b'{"sheets":['
     comma = b""
@@ -135,6 +145,11 @@ async def export_log(service: TableService, caller: Caller, long_read: LongRead)
         yield line
 
 
+def _follow_up_seqs(transaction: Transaction, seq: int) -> set[int]:
+    transaction.need([facts.follow_up_key(seq)])
+    return {done.seq} if (done := transaction.completed_request(facts.follow_up_key(seq))) else set()
+
+
 async def receipt(service: TableService, caller: Caller, seq: int) -> AsyncIterator[bytes]:
     """Yield the JSON of a roll's `Receipt`, in parts. The seq of its intent, reveal or keep gives the same one."""
     view, row = await read_record(service, caller, seq)
@@ -149,8 +164,8 @@ async def receipt(service: TableService, caller: Caller, seq: int) -> AsyncItera
 
     def related(transaction: Transaction) -> set[int]:
         transaction.need([facts.seat_key(roller), facts.follow_up_key(row.seq)])
-        seat, follow_up = transaction.seat(roller), transaction.completed_request(facts.follow_up_key(row.seq))
-        return {fact.seq for fact in (seat, follow_up) if fact}
+        seat = transaction.seat(roller)
+        return _follow_up_seqs(transaction, row.seq) | ({seat.seq} if seat else set())
 
     seqs = {0, row.basis, row.seq} | await service.write_queues.read(caller.table, related)
     if row.follows_intent():
@@ -158,6 +173,8 @@ async def receipt(service: TableService, caller: Caller, seq: int) -> AsyncItera
     revealing = row if not row.hidden else await read_row(service.store, caller.table, max(seqs))
     if (roll := roll_in(revealing.record())) and SYSTEMS[roll.system].reads_macros:
         seqs.update(table_seqs(roll.data or {}).values())
+    if (call := getattr(row.record(), "call", None)) is not None:
+        seqs |= {call} | await service.write_queues.read(caller.table, partial(_follow_up_seqs, seq=call))
     opening = b'{"receipt":['
     for one in sorted(seqs):
         yield opening + (await read_row(service.store, caller.table, one)).json

@@ -9,8 +9,8 @@ from rollbridge.store import StoreUnavailable
 from rollbridge.store.callbacks import run_with_callback
 from rollbridge.tables import rolls
 from rollbridge.tables.access import Caller
-from rollbridge.tables.rolls import IntentStored, WriteResult
-from rollbridge.tables.rows import Row
+from rollbridge.tables.rolls import IntentStored
+from rollbridge.tables.rows import Row, WriteResult
 from rollbridge.tables.transaction import Transaction
 
 from .follow_ups import with_row

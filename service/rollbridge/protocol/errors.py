@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Code = Literal[
     "bad_request",
+    "visibility_needed",
     "unauthorized",
     "forbidden",
     "not_found",
@@ -19,6 +20,9 @@ Code = Literal[
     "not_pending",
     "already_kept",
     "cannot_apply",
+    "already_answered",
+    "call_closed",
+    "no_fight",
     "sheet_exists",
     "sheet_changed",
     "rolltable_exists",
@@ -39,6 +43,7 @@ Revocation = Literal["removed", "relinked"]
 
 _STATUS: dict[Code, int] = {
     "bad_request": 400,
+    "visibility_needed": 400,
     "unauthorized": 401,
     "forbidden": 403,
     "not_found": 404,

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from rollbridge.dice import Result
-from rollbridge.ledger.records import IntentRecord, Record, Role, Roll
+from rollbridge.ledger.records import Contents, IntentRecord, Record, Role, Roll
 from rollbridge.systems import Example, Query, Value, Visibility
 from rollbridge.systems.roll_tables import RollTableRow
 
@@ -34,7 +34,8 @@ class Entry(Reply, frozen=True):
 
     `roll` is a hidden roll that this seat may see. An intent's `text` is empty, because it is not meant to be shown. In
     a search that finds only rolls, a witnessed roll comes with its `intent`. In a page of records, a roll and its
-    reveal come with the roll's `follow_ups`, if it has any.
+    reveal come with the roll's `follow_ups`, if it has any. `contents` is what any other record has sealed, if this
+    seat may see it.
     """
 
     record: Record
@@ -42,6 +43,7 @@ class Entry(Reply, frozen=True):
     text: str | None = None
     intent: IntentRecord | None = None
     follow_ups: FollowUps | None = None
+    contents: Contents | None = None
 
 
 class Page(Reply, frozen=True):
@@ -116,7 +118,9 @@ class TableList(Reply, frozen=True):
 class SheetInfo(Reply, frozen=True):
     """A character sheet.
 
-    `derived` is what the table's system works out from it, and `seq` is the record that last changed it.
+    `derived` is what the table's system works out from it, and `seq` is the record that last changed it. A
+    `private` sheet is seen only by the GMs and its owner. A `shadowed` one shares its name with another that this seat
+    sees, and that name means the other.
     """
 
     name: str
@@ -125,6 +129,8 @@ class SheetInfo(Reply, frozen=True):
     derived: dict[str, Any]
     seq: int
     notes: str | None = None
+    private: bool = False
+    shadowed: bool = False
 
 
 class SheetList(Reply, frozen=True):
@@ -159,7 +165,8 @@ class Preview(Reply, frozen=True):
 
     Then roll `formula` with `system`, at least as hidden as `visibility`. If the text is just `#name`, then `macro` is
     that saved macro, and the roll takes its character, and its label, purpose and data wherever the user gave none.
-    With `repeat`, which is for a game's formula, make that many rolls.
+    With `repeat`, which is for a game's formula, make that many rolls. A text that reads a `private` sheet must be
+    rolled with a visibility, unless it is hidden anyway.
     """
 
     formula: str
@@ -168,6 +175,7 @@ class Preview(Reply, frozen=True):
     queries: list[Query]
     macro: SavedMacro | None = None
     repeat: int | None = None
+    private: bool = False
 
 
 class RollTableSummary(Reply, frozen=True):

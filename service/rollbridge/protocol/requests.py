@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from rollbridge.dice import MAX_NUMBER
-from rollbridge.ledger.records import Hex64, Role
+from rollbridge.ledger.records import Hex64, Role, Show
 from rollbridge.systems import Visibility
 
 MAX_PAGE = 500
@@ -26,6 +26,9 @@ Formula = Annotated[
 ]
 Data = Annotated[dict[str, Any], Meta(description="Values by name: nested objects, or dotted keys.")]
 Strict = Annotated[bool, Meta(description="Refuse a formula that probably does not say what was meant.")]
+Finite = Integer | Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+PublicId = Annotated[PrintableAscii, Meta(description="Random text that makes the request safe to resend. Public.")]
+Part = Annotated[Whole, Meta(description="Which of a macro's `totals`, from 0.")]
 GrantId = Annotated[PrintableAscii, Meta(description="Random text that makes the request safe to resend.")]
 
 
@@ -63,7 +66,7 @@ class RollRequest(Request, frozen=True):
     """A request to roll.
 
     `commit` and `nonce` come together, and without them the roll is server-seeded. `id` makes the request safe to
-    resend.
+    resend. Without `visibility` the roll is public, unless it reads a private sheet: then it is refused.
     """
 
     formula: Formula
@@ -72,12 +75,15 @@ class RollRequest(Request, frozen=True):
     purpose: Annotated[Label, Meta(description="Shown to everyone, even for a hidden roll.")] | None = None
     character: Annotated[Name, Meta(description="The sheet whose values to use; `data` overrides them.")] | None = None
     data: Data | None = None
-    visibility: Annotated[Visibility, Meta(description="GMs see every roll; a roller, all but `blind`.")] = "public"
+    visibility: Annotated[Visibility, Meta(description="GMs see every roll; a roller, all but `blind`.")] | None = None
     id: Annotated[PrintableAscii, Meta(description="Public. By default the nonce, or else random.")] | None = None
     commit: Annotated[Hex64, Meta(description="The seat's pending commit.")] | None = None
     nonce: Annotated[PrintableAscii, Meta(description="Random, and the same until the commit is spent.")] | None = None
     witnessed: Annotated[bool, Meta(description="Have the table's witnesses add their secrets to the nonce.")] = False
     strict: Strict = False
+    call: Annotated[Whole, Meta(description="The seq of the call that this roll answers.")] | None = None
+    show: Annotated[Show, Meta(description="Let everyone see a hidden roll's total, or its outcome.")] | None = None
+    target: Annotated[Integer, Meta(description="The total that hits. It changes no result.")] | None = None
 
 
 class PreviewRequest(Request, frozen=True):
@@ -160,7 +166,7 @@ class KeepRequest(Request, frozen=True):
 
 
 class EndRequest(Request, frozen=True):
-    """A request to end a table. With `reveal_all`, every hidden roll of the table is revealed."""
+    """A request to end a table. With `reveal_all`, every hidden roll and sealed target is revealed."""
 
     reveal_all: bool = False
 
@@ -176,6 +182,34 @@ class SheetRequest(Request, frozen=True):
     new: bool = False
     owner: Annotated[Name, Meta(description="A seat's id. Only a GM may change it.")] | None = None
     seq: Whole | None = None
+    private: Annotated[bool, Meta(description="Only the GMs and its owner see it. By default, as it was.")] | None = (
+        None
+    )
+
+
+class ValueChange(Request, frozen=True):
+    """A change to one number on a sheet. Give one of `by`, `to` and `roll`.
+
+    With `roll`, the change is that roll's total multiplied by `times`, without any fraction: -1 is damage, -0.5 half
+    damage and 1 healing. `to` may add a value that the sheet lacks.
+    """
+
+    value: Annotated[str, Meta(min_length=1, max_length=200, description="The value's name, such as `hp`.")]
+    by: Finite | None = None
+    to: Finite | None = None
+    roll: Annotated[Whole, Meta(description="The seq of a roll, or of its reveal or keep.")] | None = None
+    part: Part | None = None
+    times: Finite | None = None
+    limit: Annotated[Finite, Meta(description="Where the change stops, such as 0 or the most hit points.")] | None = (
+        None
+    )
+    id: GrantId | None = None
+
+
+class OwnerQuery(Request, frozen=True, forbid_unknown_fields=False):  # Released programs may send any parameter.
+    """Which of several sheets of one name is meant."""
+
+    owner: Annotated[Name, Meta(description="Its owner's seat id. Only a `shadowed` sheet needs it.")] | None = None
 
 
 class FormulaRequest(Request, frozen=True):

@@ -16,8 +16,8 @@ from msgspec import Struct
 from .callbacks import await_callback, run_with_callback
 from .group_commit import GroupCommit
 
-#: Format 2 added witnessed rolls. Data of format 1 is valid in it as it stands.
-FORMAT = 2
+#: Format 2 added witnessed rolls, and format 3 private sheets, calls and fights. Older data is valid as it stands.
+FORMAT = 3
 
 #: A copy is built under the table's id plus this suffix. No request can name such an id, and `tables` leaves it out.
 COPY = ".copy"

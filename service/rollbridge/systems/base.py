@@ -4,6 +4,7 @@ A roll has two steps. `System.read` does all the work that needs no faces, and i
 formula. It returns a `Plan`, whose `roll` draws the faces and always gives a result.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
@@ -20,18 +21,24 @@ MAX_DEPTH = 32
 Value = Number | str
 Values = Mapping[str, Value]
 Visibility = Literal["public", "gm", "blind"]
+#: What a roll must reach: a number, or a game's own test such as "7X3".
+Target = int | str
+#: How a roll fared against a target. `tainted` is a pass with a complication, and only an opposed roll can `tie`.
+TargetVerdict = Literal["pass", "tainted", "fail", "tie"]
 
 
 class BadFormula(ValueError):
     """Raised when a formula is refused, which is always before any face is drawn.
 
-    `position` is where the problem is in the text as typed, counted in code points from 0.
+    `position` is where the problem is in the text as typed, counted in code points from 0. If the problem is that a
+    value is not there, `missing` is its name.
     """
 
-    def __init__(self, message: str, position: int = 0) -> None:
+    def __init__(self, message: str, position: int = 0, *, missing: str | None = None) -> None:
         super().__init__(message, position)
         self.message = message
         self.position = position
+        self.missing = missing
 
     def __str__(self) -> str:
         return self.message
@@ -114,6 +121,7 @@ class ReadOptions(Struct, frozen=True, gc=False):
 
 
 _NEWEST = ReadOptions()
+_WHOLE = re.compile(r"\s*[+-]?[0-9]{1,15}\s*")
 
 
 class Query(Struct, frozen=True, omit_defaults=True):
@@ -141,6 +149,8 @@ class Plan(ABC):
     chooses: bool = False
     #: The rules version that the formula was read under.
     rules: int = 1
+    #: Whether its result has one total or an outcome. A macro of several rolls has neither.
+    has_one_result: bool = True
 
     @abstractmethod
     def roll(self, faces: Faces) -> Result:
@@ -157,6 +167,21 @@ class Plan(ABC):
     def exact_odds(self) -> Odds | None:
         """Return the exact odds, or None if they would take too long to work out."""
         return None
+
+    def stated_target(self) -> Target | None:
+        """Return the difficulty or the test that a game's formula itself gives, if it gives one."""
+        return None
+
+    def verdict(self, result: Result, target: Target) -> TargetVerdict | None:
+        """Judge a result against this target, in place of any that the formula gives. It is only for display."""
+        return total_verdict(result.total, target)
+
+
+def total_verdict(total: Number | None, target: Target, *, under: bool = False) -> TargetVerdict | None:
+    """Pass a total that is at least the target, or with `under` at most. Return None unless both are numbers."""
+    if total is None or isinstance(target, str):
+        return None
+    return "pass" if (total <= target if under else total >= target) else "fail"
 
 
 class Lookup(Struct, frozen=True):
@@ -181,6 +206,8 @@ class System(ABC):
     lookups: Sequence[Lookup] = ()
     #: Whether it reads whole macros. People never name such a system, and no table has one as its default.
     reads_macros: bool = False
+    #: The dice that decide the order of a fight at its tables, in Roll20's notation.
+    initiative_dice: str = "1d20"
 
     @abstractmethod
     def read(self, formula: str, values: Values, options: ReadOptions) -> Plan:
@@ -212,6 +239,24 @@ class System(ABC):
     def check_sheet(self, values: Values, *, new: bool) -> dict[str, Value]:
         """Check a sheet's values, and return them in the form in which they are stored. Raises `BadValue`."""
         return dict(values)
+
+    def check_player_edit(self, old: Values, new: Values) -> None:
+        """Raise `BadValue` if only a GM may change a sheet's values in this way. A new sheet has no `old` ones."""
+        return
+
+    def read_target(self, target: Target) -> Target:
+        """Return a target as a person gave it, in the form in which it is stored. Raises `BadValue`."""
+        if isinstance(target, str) and not _WHOLE.fullmatch(target):
+            raise BadValue("A target is a whole number, such as 15.")
+        return int(target)
+
+    def with_target(self, formula: str, target: Target) -> str:
+        """Return a formula that gives no target of its own, with this one written in if the system has a way to."""
+        return formula
+
+    def rank(self, result: Result) -> tuple[Number, ...] | None:
+        """Return a value that is greater for the better of two opposed rolls, or None if this one cannot be opposed."""
+        return None if result.total is None else (result.total, 0)
 
     def value_label(self, name: str) -> str:
         """Return the name of a sheet's value as a player knows it. It is only for display."""

@@ -3,8 +3,9 @@
 import logging
 
 from rollbridge.dice import Result
-from rollbridge.ledger.records import IntentRecord, Roll, RollRecord
-from rollbridge.ledger.roll_text import unapplied_note
+from rollbridge.ledger.calls import answer_note
+from rollbridge.ledger.records import CallRecord, IntentRecord, Roll, RollRecord
+from rollbridge.ledger.roll_text import HOSTS_WORD, shown_text, target_note, unapplied_note
 from rollbridge.ledger.witnesses import grade_of, listed, witness_names
 from rollbridge.systems import Plan, Visibility
 
@@ -42,11 +43,11 @@ def grade_note(record: RollRecord, intent: IntentRecord | None) -> str | None:
 
 def roll_line(
     name: str,
+    record: RollRecord,
     plan: Plan,
     roll: Roll,
     grade: str | None,
-    purpose: str | None,
-    visibility: Visibility,
+    call: CallRecord | None,
     *,
     borrowed: bool = False,
 ) -> str:
@@ -55,13 +56,17 @@ def roll_line(
     If its character is `borrowed` from another seat, the line names the roller too.
     """
     line = f"{roll.character or name}{_notes(roll.label) if roll.label else ''}: {_breakdown(plan, roll.result)}"
-    if not (grade or purpose or roll.overrides or borrowed) and visibility == "public":
+    purpose, visibility = record.purpose, record.visibility
+    if not (grade or purpose or roll.overrides or borrowed or call) and visibility == "public" and roll.target is None:
         return line
     data = roll.data or {}
     overrides = ", ".join(f"{key} = {data[key]}" for key in roll.overrides or ())
     return line + _notes(
+        target_note(roll),
+        answer_note(call, record.seat, roll) if call else None,
         f"rolled by {name}" if borrowed else None,
         _HIDDEN.get(visibility),
+        f"everyone sees {shown_text(record.shown)}" if record.shown else None,
         unapplied_note(roll, visibility),
         _purpose(purpose),
         overrides and f"in place of the sheet's: {overrides}",
@@ -69,9 +74,12 @@ def roll_line(
     )
 
 
-def sealed_line(name: str, grade: str | None, purpose: str | None, visibility: Visibility) -> str:
+def sealed_line(name: str, record: RollRecord, grade: str | None) -> str:
     """Return a hidden roll's line for those who may not see it. It is not given the roll, so it cannot leak it."""
-    return f"{name} made a {_HIDDEN[visibility]}{_notes(_purpose(purpose), grade)}."
+    shown = f": {shown_text(record.shown)}" if record.shown else ""
+    answers = None if record.call is None else f"answers call #{record.call}"
+    notes = _notes(shown and HOSTS_WORD, answers, _purpose(record.purpose), grade)
+    return f"{name} made a {_HIDDEN[record.visibility]}{shown}{notes}."
 
 
 def reveal_line(by: str, seq: int, line: str, roller: str, nearby: int, minutes: int, *, at_least: bool) -> str:

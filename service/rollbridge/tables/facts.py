@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from rollbridge.ledger.records import IntentRecord, Role, Sheet
+from rollbridge.ledger.records import CallRecord, Combatant, IntentRecord, Role, Sheet
 from rollbridge.ledger.witnesses import RollInputs
 from rollbridge.protocol.errors import Revocation
 from rollbridge.protocol.replies import RollTableSummary, SavedMacro
@@ -17,9 +17,16 @@ from rollbridge.systems.roll_tables import StoredRollTable
 TABLE = "table"
 SEATS = "seats"  # This lists the ids of the present seats, oldest first.
 SHEETS = "sheets"  # This lists the names of the sheets, oldest first.
+PRIVATE_SHEETS = "privatesheets"  # This lists a `SheetRef` for each private sheet, oldest first.
+CALLS = "calls"  # This lists the seqs of the latest calls, oldest first.
+INITIATIVE = "initiative"
+HIDDEN_TURN = "hiddenturn"
 ROLL_TABLES = "rolltables"  # This lists a summary of each roll table, oldest first.
 OPEN_INTENT = "intent"
 WITNESSES = "witnesses"
+
+#: The `digest` of an applied roll whose sheet is private. Only a GM is told that such a roll was applied.
+PRIVATELY = "private"
 
 
 class TableState(Struct, frozen=True, omit_defaults=True):
@@ -56,6 +63,48 @@ class SheetState(Struct, frozen=True):
     """A sheet, and the seq of the record that last changed it."""
 
     sheet: Sheet
+    seq: int
+
+
+class PrivateSheetState(SheetState, frozen=True):
+    """A private sheet. Its key has its name only in lower case."""
+
+    name: str
+
+
+class SheetRef(Struct, frozen=True, array_like=True, gc=False):
+    """A sheet's name, and if it is private, its owner. Private sheets of different owners may share a name."""
+
+    name: str
+    private_to: str | None = None
+
+
+class CallState(Struct, frozen=True, omit_defaults=True):
+    """A call's record without its hash and signature, and the seq of each answer by its seat.
+
+    `seq` is the record that last changed it, and `closed` is the one that closed it.
+    """
+
+    call: CallRecord
+    seq: int
+    answers: dict[str, int] = {}
+    closed: int | None = None
+
+
+class InitiativeState(Struct, frozen=True):
+    """A fight's whole order, with the round and the turn that everyone sees, and the record that last changed them."""
+
+    order: list[Combatant]
+    round: int
+    turn: str | None
+    seq: int
+
+
+class HiddenTurn(Struct, frozen=True):
+    """The turn of a hidden combatant, which no record shows. It holds only while `InitiativeState` has this `seq`."""
+
+    round: int
+    turn: str
     seq: int
 
 
@@ -146,6 +195,21 @@ def sheet_key(name: str) -> str:
     return f"sheet:{name}"
 
 
+def private_sheet_key(owner: str, name: str) -> str:
+    """Return the key of a `PrivateSheetState`, whose name may be in any case."""
+    return f"privatesheet:{owner}:{name.strip().casefold()}"
+
+
+def private_owners_key(name: str) -> str:
+    """Return the key of the list of the seats that own a private sheet of this name, in any case."""
+    return f"privateowners:{name.strip().casefold()}"
+
+
+def call_key(seq: int) -> str:
+    """Return the key of a `CallState`."""
+    return f"call:{seq}"
+
+
 def roll_table_key(name: str) -> str:
     """Return the key of a `StoredRollTable`, whose name may be in any case. Its `drawn` is in the `DeckState`."""
     return f"rolltable:{name.casefold()}"
@@ -163,12 +227,17 @@ def macros_key(seat: str | None) -> str:
 
 def is_unlogged(key: str) -> bool:
     """Whether a fact changes with no record, and so while the table's head stays the same."""
-    return key == WITNESSES or key.startswith("macros:")
+    return key in (WITNESSES, HIDDEN_TURN) or key.startswith("macros:")
 
 
 def request_key(seat: str, id_: str) -> str:
-    """Return the key of a roll's `CompletedRequest`."""
+    """Return the key of the `CompletedRequest` of a roll, a call or a change to a fight."""
     return f"request:{seat}:{id_}"
+
+
+def change_key(seat: str, id_: str) -> str:
+    """Return the key of the `CompletedRequest` that changed one value of a sheet."""
+    return f"change:{seat}:{id_}"
 
 
 def grant_key(seat: str | None, id_hash: str) -> str:
@@ -177,7 +246,7 @@ def grant_key(seat: str | None, id_hash: str) -> str:
 
 
 def follow_up_key(seq: int) -> str:
-    """Return the key of the `CompletedRequest` that revealed the roll at `seq`, or kept its dice."""
+    """Return the key of the `CompletedRequest` that revealed or unsealed the record at `seq`, or kept its dice."""
     return f"sequel:{seq}"
 
 
@@ -195,15 +264,23 @@ _TYPES: dict[str, Any] = {
     TABLE: TableState,
     SEATS: list[str],
     SHEETS: list[str],
+    PRIVATE_SHEETS: list[SheetRef],
+    CALLS: list[int],
+    INITIATIVE: InitiativeState,
+    HIDDEN_TURN: HiddenTurn,
     ROLL_TABLES: list[RollTableSummary],
     OPEN_INTENT: OpenIntent,
     WITNESSES: WitnessState,
     "seat": SeatState,
     "sheet": SheetState,
+    "privatesheet": PrivateSheetState,
+    "privateowners": list[str],
+    "call": CallState,
     "rolltable": StoredRollTable,
     "deck": DeckState,
     "macros": list[SavedMacro],
     "request": CompletedRequest,
+    "change": CompletedRequest,
     "sequel": CompletedRequest,
     "applied": CompletedRequest,
     "grant": CompletedGrant,

@@ -3,13 +3,13 @@
 import hashlib
 import secrets
 
-import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import asdict, replace
 
 from rollbridge.dice import SeededFaces, commit_of, new_seed
 from rollbridge.ledger.canonical import canonical
-from rollbridge.ledger.records import IntentRecord, RollRecord, Sheet
+from rollbridge.ledger.record_reader import shown_of
+from rollbridge.ledger.records import IntentRecord, Roll, RollRecord, Show
 from rollbridge.ledger.text import one_line
 from rollbridge.ledger.witnesses import RollInputs, request_hash, witnessed_nonce
 from rollbridge.protocol.errors import RequestError
@@ -20,29 +20,19 @@ from rollbridge.systems.values import apply_effects
 
 from . import facts
 from .access import Caller, admit_player
+from .calls import answered, check_answer
 from .chat_text import grade_note, roll_line, sealed_line
 from .facts import CompletedRequest, OpenIntent, SeatState, SheetState
-from .formulas import read_roll
+from .formulas import check_options, read_roll
 from .macros.roll_tables import take_from_decks
-from .rows import Hidden, Row, Viewer
+from .resends import earlier_request, request_digest
+from .rows import Hidden, Row, Viewer, WriteResult
+from .sheets.change_text import describe_changes
+from .sheets.lookup import FoundSheet, find_sheet
+from .sheets.writing import write_sheet
 from .transaction import Transaction
 from .validation import flat_values
 from .witnesses import choose_witnesses, spend_locks
-
-_sorted_json = msgspec.json.Encoder(order="sorted").encode
-
-
-class WriteResult(Struct, frozen=True, gc=False):
-    """The record that a request made. For a resend, `new` is false and the `row` has yet to be read.
-
-    `id` is the request's id, if the record is a roll.
-    """
-
-    viewer: Viewer
-    seq: int
-    row: Row | None = None
-    id: str = ""
-    new: bool = True
 
 
 class IntentStored(Struct, frozen=True, gc=False):
@@ -55,13 +45,14 @@ class IntentStored(Struct, frozen=True, gc=False):
 
 
 def _digest(request: RollRequest, data: Values) -> str:
-    """Return a hash of the request that is the same for a resend, whether by HTTP or by socket.
-
-    It is stored, so a new field may be hashed only when it is set.
-    """
-    r = request
-    fields = r.formula, r.system, r.label, r.purpose, r.character, data, r.visibility, r.commit, r.nonce
-    return hashlib.sha256(_sorted_json((*fields, "witnessed") if r.witnessed else fields)).hexdigest()[:32]
+    """Return a hash of the request that is the same for a resend, whether by HTTP or by socket."""
+    r, visibility = request, request.visibility or "public"
+    later: tuple[object, ...] = ("witnessed",) if r.witnessed else ()
+    if r.show or r.call is not None or r.target is not None:
+        later += (r.call, r.show, r.target)
+    return request_digest(
+        r.formula, r.system, r.label, r.purpose, r.character, data, visibility, r.commit, r.nonce, *later
+    )
 
 
 def roll(
@@ -79,14 +70,11 @@ def roll(
     data = flat_values(request.data)
     client_id = request.id or request.nonce
     id_, digest = client_id or secrets.token_hex(16), _digest(request, data)
-    if client_id and (earlier := transaction.completed_request(facts.request_key(seat_id, id_))):
-        if earlier.digest != digest:
-            raise RequestError(
-                "id_reused", f"That id was used for another roll, #{earlier.seq}. Give this one a new id."
-            )
+    if client_id and (earlier := earlier_request(transaction, facts.request_key(seat_id, id_), digest, "roll")):
         return WriteResult(viewer, earlier.seq, id=id_, new=False)
 
     transaction.require_open(room=True)
+    call = None if request.call is None else check_answer(transaction, seat_id, request.call)
     assert seat.seed
     commit = commit_of(bytes.fromhex(seat.seed))
     if request.commit not in (None, commit):
@@ -96,14 +84,26 @@ def roll(
             f"then roll again with the commit {commit}.",
             commit=commit,
         )
-    read = read_roll(transaction, seat_id, seat, request, data)
+    read = read_roll(transaction, viewer, request, data)
+    check_options(viewer, request, read, call)
     plan = read.plan
     used = dict(plan.used) if plan.used else None
     inputs = RollInputs(
-        read.system.name, plan.rules, request.formula, seat.seed, request.label, request.character, used, read.overrides
+        read.system.name,
+        plan.rules,
+        request.formula,
+        seat.seed,
+        request.label,
+        request.character,
+        used,
+        read.overrides,
+        read.private,
+        request.target,
     )
 
-    header = _RollHeader(seat_id, id_, commit, request.nonce or "", read.visibility, request.purpose)
+    header = _RollHeader(
+        seat_id, id_, commit, request.nonce or "", read.visibility, request.purpose, request.call, request.show
+    )
     if request.witnessed and (witnesses := choose_witnesses(transaction, seat_id, device)):
         intent = IntentRecord(
             **asdict(header), request=request_hash(inputs), witnesses=witnesses, **transaction.envelope()
@@ -119,12 +119,11 @@ def finish_roll(transaction: Transaction, open_intent: OpenIntent) -> None:
     """Append the roll that the open intent fixed, with the secrets that were given. It cannot be refused."""
     intent, inputs = open_intent.intent, open_intent.inputs
     seat = transaction.seat(intent.seat)
-    sheet_state = transaction.sheet(inputs.character) if inputs.character else None
     transaction.need([facts.TABLE, facts.WITNESSES])
     assert seat
+    sheet = find_sheet(transaction, Viewer(intent.seat, seat.role), inputs.character) if inputs.character else None
     plan = _plan_of(transaction, inputs)
     given = spend_locks(transaction, intent)
-    sheet = sheet_state.sheet if sheet_state else None
     _draw(transaction, intent, inputs, open_intent.digest, plan, seat, sheet, given)
     transaction.changes[facts.OPEN_INTENT] = None
 
@@ -149,6 +148,8 @@ class _RollHeader(Struct, frozen=True, gc=False):
     nonce: str
     visibility: Visibility
     purpose: str | None
+    call: int | None
+    show: Show | None
 
 
 def _draw(
@@ -158,10 +159,11 @@ def _draw(
     digest: str,
     plan: Plan,
     seat: SeatState,
-    sheet: Sheet | None,
+    sheet: FoundSheet | None,
     given: list[str] | None = None,
 ) -> Row:
     """Draw the faces and append the roll. `given` is the witnesses' secrets, if `header` is an intent."""
+    call = None if header.call is None else transaction.call(header.call)
     nonce = header.nonce if given is None else witnessed_nonce(header.nonce, given)
     rolled = inputs.with_result(plan.roll(SeededFaces(bytes.fromhex(inputs.seed), nonce)))
     visibility, purpose, next_seed = header.visibility, header.purpose, new_seed()
@@ -177,14 +179,19 @@ def _draw(
         None if roll_json else rolled,
         hashlib.sha256(roll_json).hexdigest() if roll_json else None,
         given,
+        header.call,
+        shown_of(rolled.result) if header.show else None,
         **transaction.envelope(),
     )
     intent = header if isinstance(header, IntentRecord) else None
     grade = grade_note(record, intent) if intent or not nonce else None
-    borrowed = sheet is not None and sheet.owner != header.seat
-    text, hidden = roll_line(seat.name, plan, rolled, grade, purpose, visibility, borrowed=borrowed), None
+    borrowed = sheet is not None and sheet.sheet.owner != header.seat
+    text, hidden = (
+        roll_line(seat.name, record, plan, rolled, grade, call.call if call else None, borrowed=borrowed),
+        None,
+    )
     if roll_json:
-        text, hidden = sealed_line(seat.name, grade, purpose, visibility), Hidden(Raw(roll_json), one_line(text))
+        text, hidden = sealed_line(seat.name, record, grade), Hidden(Raw(roll_json), one_line(text))
     row = transaction.append(record, text, basis=seat.basis, hidden=hidden)
 
     transaction.changes[facts.seat_key(header.seat)] = replace(seat, seed=next_seed.hex(), basis=row.seq)
@@ -193,7 +200,21 @@ def _draw(
         transaction.changes[facts.TABLE] = replace(table, rules=table.rules | {inputs.system: inputs.rules})
     if rolled.result.detail and SYSTEMS[inputs.system].reads_macros:
         take_from_decks(transaction, rolled.result, row.seq)
-    if inputs.character and sheet and rolled.result.effects and not hidden:
-        values = apply_effects(SYSTEMS[inputs.system], sheet.values, rolled.result.effects, inputs.overrides or ())
-        transaction.changes[facts.sheet_key(inputs.character)] = SheetState(replace(sheet, values=values), row.seq)
+    if call:
+        transaction.changes[facts.call_key(call.call.seq)] = answered(call, record)
+    if sheet and rolled.result.effects and not hidden:
+        _apply_effects(transaction, header.seat, sheet, rolled)
     return row
+
+
+def _apply_effects(transaction: Transaction, seat_id: str, old: FoundSheet, rolled: Roll) -> None:
+    """Change a sheet by the public roll just appended. That needs no record, unless the new version must be sealed."""
+    system = SYSTEMS[rolled.system]
+    values = apply_effects(system, old.sheet.values, rolled.result.effects or {}, rolled.overrides or ())
+    sheet = replace(old.sheet, values=values)
+    if not old.private:
+        transaction.changes[facts.sheet_key(old.name)] = SheetState(sheet, transaction.seq)
+    elif sheet != old.sheet:
+        changes = describe_changes(system, old.sheet, sheet, "")
+        text = f"Roll #{transaction.seq} changed the sheet of {old.name}: {changes}."
+        write_sheet(transaction, seat_id, old, old.name, sheet, text, private=True)

@@ -1,12 +1,17 @@
 """A record as the store keeps it, and what each seat may see of it.
 
-All that a seat learns of a hidden roll passes through `Row.hidden_for`.
+All that a seat learns of a hidden roll passes through `Row.hidden_for`, and of anything else that is sealed,
+through `Row.contents_for`.
 """
+
+import hashlib
 
 import msgspec
 from msgspec import Raw, Struct
 
-from rollbridge.ledger.records import Record, Role, Roll, RollRecord
+from rollbridge.ledger.canonical import canonical
+from rollbridge.ledger.records import Contents, Record, Role, Roll, RollRecord
+from rollbridge.ledger.text import one_line
 from rollbridge.systems import Visibility
 
 
@@ -24,11 +29,34 @@ class Hidden(Struct, frozen=True):
     text: str
 
 
+class HiddenContents(Struct, frozen=True, omit_defaults=True):
+    """The JSON that a record other than a roll has sealed, and its line of chat, for the GMs and for `reader`."""
+
+    json: Raw
+    text: str
+    reader: str | None = None
+
+    @classmethod
+    def of(cls, contents: Contents, text: str, reader: str | None = None) -> "HiddenContents":
+        """Put contents in their canonical form."""
+        return cls(Raw(canonical(contents)), one_line(text), reader)
+
+    def seal(self) -> str:
+        """Return the record's `sealed`."""
+        return hashlib.sha256(self.json).hexdigest()
+
+    def read(self) -> Contents:
+        """Decode the contents."""
+        contents: Contents = _read_contents(self.json)
+        return contents
+
+
 class _Stored(Struct, frozen=True, omit_defaults=True):
     record: Raw
     text: str
     basis: int | None = None
     hidden: Hidden | None = None
+    contents: HiddenContents | None = None
 
 
 class _Outline(Struct, frozen=True, gc=False):
@@ -64,6 +92,7 @@ _read_outline = msgspec.json.Decoder(_Outline).decode
 _read_record = msgspec.json.Decoder(Record).decode
 _read_secrets = msgspec.json.Decoder(_Secrets).decode
 _read_opening = msgspec.json.Decoder(_Opening).decode
+_read_contents = msgspec.json.Decoder(Contents).decode
 _read_roll = msgspec.json.Decoder(Roll).decode
 
 
@@ -77,24 +106,41 @@ class Row(_Outline, frozen=True, kw_only=True):
     text: str
     basis: int | None = None
     hidden: Hidden | None = None
+    contents: HiddenContents | None = None
 
     @classmethod
-    def of(cls, record: Record, hash_: str, json: bytes, text: str, basis: int | None, hidden: Hidden | None) -> "Row":
+    def of(
+        cls,
+        record: Record,
+        hash_: str,
+        json: bytes,
+        text: str,
+        basis: int | None,
+        hidden: Hidden | None,
+        contents: HiddenContents | None = None,
+    ) -> "Row":
         """Make the row of a record that was just signed, given its hash and its signed JSON."""
         kind, seat = str(record.__struct_config__.tag), getattr(record, "seat", None)
         outline = record.seq, record.prev, hash_, record.time, kind, seat, getattr(record, "visibility", None)
-        return cls(*outline, json=Raw(json), text=text, basis=basis, hidden=hidden)
+        return cls(*outline, json=Raw(json), text=text, basis=basis, hidden=hidden, contents=contents)
 
     def encode(self) -> bytes:
         """Return the stored form, which is one line of JSON."""
-        return _encode(_Stored(self.json, self.text, self.basis, self.hidden))
+        return _encode(_Stored(self.json, self.text, self.basis, self.hidden, self.contents))
 
     @classmethod
     def decode(cls, data: bytes) -> "Row":
         """Read a row from its stored form."""
         stored = _read_stored(data)
         outline = msgspec.structs.astuple(_read_outline(stored.record))
-        return cls(*outline, json=stored.record, text=stored.text, basis=stored.basis, hidden=stored.hidden)
+        return cls(
+            *outline,
+            json=stored.record,
+            text=stored.text,
+            basis=stored.basis,
+            hidden=stored.hidden,
+            contents=stored.contents,
+        )
 
     def record(self) -> Record:
         """Decode the whole record."""
@@ -120,6 +166,11 @@ class Row(_Outline, frozen=True, kw_only=True):
             return self.hidden
         return None
 
+    def contents_for(self, viewer: Viewer) -> HiddenContents | None:
+        """Return the sealed contents, if there are any and this seat may see them."""
+        contents = self.contents
+        return contents if contents and (viewer.role == "gm" or viewer.seat == contents.reader) else None
+
     def roll_for(self, viewer: Viewer) -> Roll | None:
         """Return the roll of a `roll` record, if this seat may see it."""
         if hidden := self.hidden_for(viewer):
@@ -131,4 +182,24 @@ class Row(_Outline, frozen=True, kw_only=True):
         """Return the JSON of the entry that this seat gets. `opening` may put a frame's own fields first."""
         if self.hidden and (hidden := self.hidden_for(viewer)):
             return b'%b"record":%b,"roll":%b,"text":%b}' % (opening, self.json, hidden.roll, _encode(hidden.text))
+        if self.contents and (contents := self.contents_for(viewer)):
+            return b'%b"record":%b,"contents":%b,"text":%b}' % (
+                opening,
+                self.json,
+                contents.json,
+                _encode(contents.text),
+            )
         return b'%b"record":%b,"text":%b}' % (opening, self.json, _encode(self.text))
+
+
+class WriteResult(Struct, frozen=True, gc=False):
+    """The record that a request made. For a resend, `new` is false and the `row` has yet to be read.
+
+    `id` is the request's id, if the record is a roll.
+    """
+
+    viewer: Viewer
+    seq: int
+    row: Row | None = None
+    id: str = ""
+    new: bool = True

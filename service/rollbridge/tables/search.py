@@ -4,7 +4,17 @@ import re
 from collections.abc import Callable
 from typing import get_args
 
-from rollbridge.ledger.records import Record, RevealRecord, Roll, RollRecord, SheetRecord
+from rollbridge.ledger.records import (
+    CallRecord,
+    PrivateSheetRecord,
+    Record,
+    RevealRecord,
+    Roll,
+    RollRecord,
+    SealedSheet,
+    SheetRecord,
+    UnsealRecord,
+)
 from rollbridge.protocol.errors import RequestError
 from rollbridge.protocol.requests import RecordQuery
 
@@ -51,8 +61,12 @@ class Search:
                 roll = roll or row.roll_for(self._viewer)
             case RevealRecord(roll=roll):
                 purpose = None
-            case SheetRecord(name=name):
+            case SheetRecord(name=name) | UnsealRecord(contents=SealedSheet(name=name)):
                 return not self._words and self._character == name.casefold()
+            case PrivateSheetRecord() if not self._words and (hidden := row.contents_for(self._viewer)):
+                return isinstance(sealed := hidden.read(), SealedSheet) and self._character == sealed.name.casefold()
+            case CallRecord(purpose=purpose):
+                return not self._character and self._has_words(None, purpose)
             case _:
                 return False
         if self._character and self._character != ((roll and roll.character) or "").casefold():

@@ -93,7 +93,8 @@ def present_seat(transaction: Transaction, seat_id: str) -> SeatState:
     return seat
 
 
-def _present_seats(transaction: Transaction) -> dict[str, SeatState]:
+def present_seats(transaction: Transaction) -> dict[str, SeatState]:
+    """Return the seats that are at the table, by their ids, oldest first."""
     ids = transaction.names(facts.SEATS)
     transaction.need([facts.seat_key(seat_id) for seat_id in ids])
     return {seat_id: present_seat(transaction, seat_id) for seat_id in ids}
@@ -139,7 +140,7 @@ def remove_seat(transaction: Transaction, caller: Caller, seat_id: str) -> None:
     transaction.require_open()
     seat = present_seat(transaction, seat_id)
     others = [other for other in transaction.names(facts.SEATS) if other != seat_id]
-    if seat.role == "gm" and sum(other.role == "gm" for other in _present_seats(transaction).values()) == 1:
+    if seat.role == "gm" and sum(other.role == "gm" for other in present_seats(transaction).values()) == 1:
         raise RequestError("last_gm", "A table needs a GM. Add another before you remove this one.")
     drop_locks(transaction, lambda waiting: waiting.seat == seat_id)
     record = UnseatRecord(seat_id, caller.seat, **transaction.envelope())
@@ -167,7 +168,7 @@ def reseed(transaction: Transaction) -> None:
     table = transaction.table()
     if table.end is not None:
         return
-    seats = _present_seats(transaction)
+    seats = present_seats(transaction)
     seeds = {seat_id: new_seed() for seat_id, seat in seats.items() if seat.seed}
     commits = {seat_id: commit_of(seed) for seat_id, seed in seeds.items()}
     record = ReseedRecord(commits, **transaction.envelope())
@@ -192,7 +193,7 @@ def summary(transaction: Transaction) -> TableSummary:
         system=table.system,
         key=transaction.key().public.hex(),
         head=Head(transaction.seq, transaction.hash),
-        seats=[SeatInfo(seat_id, seat.name, seat.role) for seat_id, seat in _present_seats(transaction).items()],
+        seats=[SeatInfo(seat_id, seat.name, seat.role) for seat_id, seat in present_seats(transaction).items()],
         ended=table.end is not None,
     )
 

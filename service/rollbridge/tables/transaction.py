@@ -5,6 +5,7 @@ again on newer state, so it must have no other effect. Nothing that it returns o
 transaction is stored.
 """
 
+import secrets
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
@@ -20,17 +21,21 @@ from rollbridge.systems.roll_tables import StoredRollTable
 
 from . import facts
 from .facts import (
+    CallState,
     CompletedGrant,
     CompletedRequest,
     DeckState,
+    HiddenTurn,
+    InitiativeState,
     OpenIntent,
+    PrivateSheetState,
     RevokedToken,
     SeatState,
     SheetState,
     TableState,
     WitnessState,
 )
-from .rows import Hidden, Row
+from .rows import Hidden, HiddenContents, Row
 
 
 class Limits(Struct, frozen=True):
@@ -127,6 +132,10 @@ class Transaction:
 
     def names(self, key: str) -> list[str]:
         """Return the seat ids under `SEATS`, or the sheet names under `SHEETS`."""
+        return self.listed(key)
+
+    def listed(self, key: str) -> list[Any]:
+        """Return any fact that is a list. One that is absent is empty."""
         return self._get(key) or []
 
     def seat(self, seat: str) -> SeatState | None:
@@ -137,6 +146,26 @@ class Transaction:
     def sheet(self, name: str) -> SheetState | None:
         """Return the sheet with exactly this name."""
         found: SheetState | None = self._get(facts.sheet_key(name))
+        return found
+
+    def private_sheet(self, owner: str, name: str) -> PrivateSheetState | None:
+        """Return this seat's private sheet with this name in any case."""
+        found: PrivateSheetState | None = self._get(facts.private_sheet_key(owner, name))
+        return found
+
+    def call(self, seq: int) -> CallState | None:
+        """Return the call at this seq, if that record is one."""
+        found: CallState | None = self._get(facts.call_key(seq))
+        return found
+
+    def initiative(self) -> InitiativeState | None:
+        """Return the latest fight, even if it is over."""
+        found: InitiativeState | None = self._get(facts.INITIATIVE)
+        return found
+
+    def hidden_turn(self) -> HiddenTurn | None:
+        """Return the last turn that was given to a hidden combatant."""
+        found: HiddenTurn | None = self._get_unlogged(facts.HIDDEN_TURN)
         return found
 
     def open_intent(self) -> OpenIntent | None:
@@ -208,15 +237,27 @@ class Transaction:
         if room and self.size >= self.limits.log_bytes:
             raise RequestError("table_full", "This table's log is full. Export it, and ask the host for a new table.")
 
+    def random_hex(self, size: int) -> str:
+        """Return this many fresh random bytes, in hex, for a salt or an id."""
+        return secrets.token_hex(size)
+
     def envelope(self) -> Envelope:
         """Return the fields that the next record must have, whatever its kind."""
         return {"v": FORMAT, "table": self.state.table, "seq": self.seq + 1, "prev": self.hash, "time": self.now}
 
-    def append(self, record: Record, text: str, *, basis: int | None = None, hidden: Hidden | None = None) -> Row:
+    def append(
+        self,
+        record: Record,
+        text: str,
+        *,
+        basis: int | None = None,
+        hidden: Hidden | None = None,
+        contents: HiddenContents | None = None,
+    ) -> Row:
         """Sign and add the next record, which was made with `envelope`. `text` is its public line of chat."""
         assert record.prev == self.hash
         hash_, json = self.key().sign(record)
-        row = Row.of(record, hash_, json, one_line(text), basis, hidden)
+        row = Row.of(record, hash_, json, one_line(text), basis, hidden, contents)
         line = row.encode()
         self.rows.append(row)
         self.lines.append(line)

@@ -49,6 +49,11 @@ def visibility_of_commands(text: str) -> Visibility:
     return visibility
 
 
+def at_least(asked: Visibility | None, needed: Visibility) -> Visibility | None:
+    """Return the more hidden of the two. If nothing was asked for and nothing needs hiding, that stays None."""
+    return asked if needed == "public" else more_hidden(asked or "public", needed)
+
+
 async def prepare_typed(
     typed: RollRequest,
     default_system: str,
@@ -65,7 +70,7 @@ async def prepare_typed(
         if refusal.code != "not_found":
             raise
         # A service of an older release has no previews. If it is the sheet that is missing, the roll says so too.
-        return replace(typed, visibility=more_hidden(typed.visibility, visibility_of_commands(typed.formula))), 1
+        return replace(typed, visibility=at_least(typed.visibility, visibility_of_commands(typed.formula))), 1
 
     wanted = replace(typed, data=(typed.data or {}) | answers or None)
     if (macro := seen.macro) and names_saved_macro(typed.formula, macro.name):
@@ -77,14 +82,14 @@ async def prepare_typed(
             purpose=wanted.purpose or macro.purpose,
             character=macro.character or wanted.character,
             data=(macro.data or {}) | (wanted.data or {}) or None,
-            visibility=more_hidden(wanted.visibility, macro.visibility),
+            visibility=at_least(wanted.visibility, macro.visibility),
         )
     if system not in _NOTATION_OF and (seen.system in _NOTATION_OF or seen.system not in SYSTEMS):
         system = seen.system
-    visibility = more_hidden(wanted.visibility, seen.visibility)
+    visibility = at_least(wanted.visibility, seen.visibility)
     times, formula = (seen.repeat is not None and split_repeat(wanted.formula)) or (1, wanted.formula)
     if system not in _NOTATION_OF:
-        visibility = more_hidden(visibility, visibility_of_commands(wanted.formula))
+        visibility = at_least(visibility, visibility_of_commands(wanted.formula))
     try:
         return replace(wanted, formula=formula, system=system, visibility=visibility), check_repeat(times, 0)
     except BadFormula as error:

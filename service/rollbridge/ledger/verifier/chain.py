@@ -17,7 +17,10 @@ from rollbridge.systems import SYSTEMS
 
 from .report import NewerFormat, UnreadableFile, UnsoundLog, quoted
 
-_UNKNOWN = re.compile(r"Object contains unknown field|Invalid value .* - at `\$\.kind`", re.DOTALL)
+_UNKNOWN = re.compile(
+    r"Object contains unknown field|Invalid (?:enum )?value .* - at `\$\.(?:kind|contents\.type|show)`",
+    re.DOTALL,
+)
 _NONCE = re.compile(r"[ -~]{0,128}")
 
 
@@ -101,7 +104,7 @@ def _check_hash(fields: dict[str, Any]) -> None:
 
 def _check_known(fields: dict[str, Any]) -> None:
     """Raise `NewerFormat` for an unknown system or rules. This runs first, as their results may have any shape."""
-    part = fields if fields.get("kind") == "table" else fields.get("roll")
+    part = fields if fields.get("kind") in ("table", "call") else fields.get("roll")
     if not isinstance(part, dict) or not isinstance(name := part.get("system"), str):
         return
     if name not in SYSTEMS:
@@ -130,6 +133,8 @@ def _typed(fields: dict[str, Any]) -> Record:
         public = record.visibility == "public"
         if (record.roll is not None, record.sealed is None) != (public, public):
             raise UnsoundLog('It is malformed: a public roll has just "roll", and a hidden one just "sealed".')
+        if record.shown and (public or (record.shown.total is None) == (record.shown.outcome is None)):
+            raise UnsoundLog('It is malformed: only a hidden roll has "shown", which is a total or else an outcome.')
     if isinstance(record, RollRecord | IntentRecord) and not _NONCE.fullmatch(record.nonce):
         raise UnsoundLog("It is malformed: a nonce is at most 128 printable ASCII characters.")
     return record

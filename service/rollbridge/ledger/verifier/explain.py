@@ -7,11 +7,24 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from rollbridge.dice import Die
+from rollbridge.ledger.calls import answer_note, verdict_of
 from rollbridge.ledger.record_reader import FollowUp, commits_in, is_follow_up, kind_of, roll_in
-from rollbridge.ledger.records import IntentRecord, KeepRecord, Record, Roll, RollRecord, RollTableRecord, SeatRecord
+from rollbridge.ledger.records import (
+    CallRecord,
+    IntentRecord,
+    KeepRecord,
+    Record,
+    Roll,
+    RollRecord,
+    RollTableRecord,
+    SealedTarget,
+    SeatRecord,
+    UnsealRecord,
+)
+from rollbridge.ledger.roll_text import HOSTS_WORD, VERDICT_WORDS, shown_text, target_note, target_text
 from rollbridge.ledger.text import one_line
 from rollbridge.ledger.witnesses import Grade, grade_of, grade_text, witness_names
-from rollbridge.systems import SYSTEMS, Plan
+from rollbridge.systems import SYSTEMS, Plan, Target
 from rollbridge.systems.macros import recorded_sources, table_seqs
 from rollbridge.systems.roll_tables import RollTable
 
@@ -40,12 +53,18 @@ class RollExplanation:
         self._recent: deque[tuple[int, str]] = deque(maxlen=100_000)
         self._near = 0
         self._roll_tables: dict[str, RollTable] = {}
+        self._calls: dict[int, CallRecord] = {}
+        self._opened_targets: dict[int, Target] = {}
         self._record: Record | None = None
         self._follow_up: FollowUp | None = None
 
     def add(self, record: Record) -> None:
         if isinstance(record, SeatRecord):
             self._names[record.seat] = record.name
+        elif isinstance(record, CallRecord) and record.seq < self.seq:
+            self._calls[record.seq] = record
+        elif isinstance(record, UnsealRecord) and isinstance(record.contents, SealedTarget):
+            self._opened_targets[record.opens] = record.contents.target
         if isinstance(record, IntentRecord) and record.seq in (self.seq - 1, self.seq):
             self._intent, self.seq = record, record.seq + 1
         elif record.seq == self.seq:
@@ -75,9 +94,23 @@ class RollExplanation:
             what = self._plan_of(roll).describe(roll.result) + (f" ({roll.label})" if roll.label else "")
         else:
             what = "a hidden roll, still sealed"
+            what += f", shown as {shown_text(record.shown)} ({HOSTS_WORD})" if record.shown else ""
+        what += "".join(f" ({note})" for note in (roll and target_note(roll), self._call_note(record, roll)) if note)
         purpose = f", declared as {quoted(record.purpose)}" if record.purpose else ""
         grade = f" [{grade_text(record, self._intent)}]" if self._intent else ""
         return one_line(f"Seq {record.seq}, {_when(record.time)}, {who}: {what}{purpose}{grade}")
+
+    def _call_note(self, record: RollRecord, roll: Roll | None) -> str | None:
+        if record.call is None:
+            return None
+        call, target = self._calls[record.call], self._opened_targets.get(record.call)
+        note = answer_note(call, record.seat, roll) if roll else f"answers call #{call.seq}"
+        if target is None:
+            return note
+        verdict = verdict_of(roll, target, under=call.under) if roll else None
+        return f"{note} and is {target_text(target, under=call.under)}" + (
+            f": {VERDICT_WORDS[verdict]}" if verdict else ""
+        )
 
     def steps(self, form: Form) -> list[str]:
         """Return the explanation's lines. A line that starts with a space belongs to the step above it."""
@@ -126,6 +159,8 @@ class RollExplanation:
             if key.removeprefix("t[")[:-1] in roll_tables and key.startswith("t["):
                 continue
             yield f"   with {key} = {value}" + (", in place of the sheet's" if key in (roll.overrides or ()) else "")
+        for name, seq in (roll.private or {}).items():
+            yield f"   with the private sheet of {quoted(name)}, as seq {seq} sealed it"
         plan = self._plan_of(roll)
         yield f"   {plan.describe(roll.result)}"
         if isinstance(keep := self._follow_up, KeepRecord):

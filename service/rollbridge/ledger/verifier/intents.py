@@ -11,7 +11,7 @@ WRONG_REQUEST = "It is not the roll that its intent fixed: the formula, or somet
 MISSING_INTENT = "It has witnesses' secrets, but the intent that names those witnesses does not come just before it."
 
 _SECRET = re.compile(r"[0-9a-f]{64}")
-_SHARED_FIELDS = ("seat", "id", "commit", "visibility", "purpose")
+_SHARED_FIELDS = ("seat", "id", "commit", "visibility", "purpose", "call")
 
 
 def check_witness_count(intent: IntentRecord) -> None:
@@ -34,6 +34,8 @@ def check_completes(record: RollRecord, intent: IntentRecord | None) -> None:
     for field in _SHARED_FIELDS:
         if getattr(record, field) != getattr(intent, field):
             raise UnsoundLog(f"Its {field} is not the one that its intent fixed.")
+    if (record.shown is None) != (intent.show is None):
+        raise UnsoundLog("Whether it shows its total is not what its intent fixed.")
     if len(record.secrets) != len(intent.witnesses):
         raise UnsoundLog(
             f"The number of secrets is {len(record.secrets):,}, but the number of witnesses is {len(intent.witnesses)}."

@@ -10,9 +10,14 @@ from msgspec import Struct
 from rollbridge.dice import ListedFaces, commit_of
 from rollbridge.ledger.canonical import digest
 from rollbridge.ledger.records import (
+    CallRecord,
+    CloseRecord,
     EndRecord,
+    InitiativeRecord,
     IntentRecord,
     KeepRecord,
+    Opponent,
+    PrivateSheetRecord,
     Record,
     RelinkRecord,
     ReseedRecord,
@@ -22,19 +27,28 @@ from rollbridge.ledger.records import (
     RollRecord,
     RollTableRecord,
     SeatRecord,
+    Sheet,
     SheetRecord,
+    Shown,
     TableRecord,
+    TurnRecord,
+    UnsealRecord,
     UnseatRecord,
 )
 from rollbridge.ledger.witnesses import grade_of, request_hash
-from rollbridge.systems import SYSTEMS, Value, Visibility
+from rollbridge.systems import SYSTEMS, Sources, Value, Visibility
+from rollbridge.systems.macros import recorded_sources, table_seqs
 
 from .bad_record import RollClaim
+from .calls import CallTracker
 from .compact_sets import CompactMap, CompactSet
+from .initiative import InitiativeTracker
 from .intents import WRONG_REQUEST, check_completes, check_request, check_witness_count
+from .private_sheets import PrivateSheetTracker
 from .report import Findings, RelinkNote, UnsoundLog
 from .roll_tables import RollTableTracker
 from .rolls import FALSE_REVEAL, WRONG_SEED, check_keep, check_roll, check_seed
+from .seals import BLIND_SHOWN, check_shown
 from .seats import SeatTracker, TrackedSeat
 from .sheets import SheetTracker
 
@@ -68,6 +82,15 @@ class _PendingRoll(Struct, array_like=True):
     faces: list[int]
 
 
+class _UncheckedRoll(Struct):
+    """An open roll that read a private sheet which is still sealed. It is checked again as each of them is opened."""
+
+    seq: int
+    roller: TrackedSeat
+    roll: Roll
+    roll_tables: Sources
+
+
 def _binding(commit: str, sealed: str, request: str) -> bytes:
     return hashlib.sha256((commit + sealed + request).encode()).digest()
 
@@ -81,7 +104,12 @@ class LogVerifier:
         self._seats = SeatTracker()
         self._sheets = SheetTracker(SYSTEMS[table.system], self._seats)
         self.roll_tables = RollTableTracker()
+        self._private = PrivateSheetTracker()
+        self._unchecked: dict[int, list[_UncheckedRoll]] = {}  # These are keyed by the seq of a sealed version.
+        self._calls = CallTracker()
+        self._initiative = InitiativeTracker()
         self._sealed = CompactMap()
+        self._shown = CompactMap()
         self._pending = CompactMap()
         self._applied: set[int] = set()
         self._requests = CompactSet()
@@ -94,7 +122,7 @@ class LogVerifier:
     def add(self, record: Record) -> None:
         if record.seq == 1 and not (isinstance(record, SeatRecord) and record.role == "gm"):
             raise UnsoundLog("A table's second record must seat its GM.")
-        if self._ended and not isinstance(record, RevealRecord | RelinkRecord):
+        if self._ended and not isinstance(record, RevealRecord | UnsealRecord | RelinkRecord):
             raise UnsoundLog("The table had ended, and only reveals and new links may follow that.")
         if self.open_intent and not isinstance(record, RollRecord):
             what = "a second intent" if isinstance(record, IntentRecord) else "another kind of record"
@@ -103,6 +131,8 @@ class LogVerifier:
             case IntentRecord():
                 check_witness_count(record)
                 self._seats.check_intent(record)
+                if record.call is not None:
+                    self._calls.at(record.call).check_answer(record)
                 self.open_intent = record
             case RollRecord():
                 self._roll(record, self.open_intent)
@@ -113,6 +143,10 @@ class LogVerifier:
                 self._keep(record)
             case SheetRecord():
                 self._sheet(record)
+            case (
+                PrivateSheetRecord() | UnsealRecord() | CallRecord() | CloseRecord() | InitiativeRecord() | TurnRecord()
+            ):
+                self._game_record(record)
             case RollTableRecord():
                 self._seats.require_gm(record.seat, "change a roll table")
                 self.roll_tables.edit(record, self._sheets.last_hidden)
@@ -146,17 +180,76 @@ class LogVerifier:
             return RollClaim(self._seats.by_number[pending.roller].id, pending.formula)
         return RollClaim()
 
+    def _game_record(
+        self, record: PrivateSheetRecord | UnsealRecord | CallRecord | CloseRecord | InitiativeRecord | TurnRecord
+    ) -> None:
+        seat = self._seats.playing(record.seat)
+        match record:
+            case PrivateSheetRecord():
+                self._private.add(record)
+            case UnsealRecord():
+                seat.require_gm("reveal a target or a private sheet")
+                self._unseal(record)
+            case CallRecord():
+                seat.require_gm("call for a roll")
+                self._call(record)
+            case CloseRecord():
+                seat.require_gm("close a call")
+                self._calls.at(record.call).close()
+            case InitiativeRecord():
+                seat.require_gm("change the initiative")
+                self._initiative.change(record)
+            case TurnRecord():
+                seat.require_gm("pass the turn")
+                self._initiative.pass_turn(record)
+
+    def _call(self, record: CallRecord) -> None:
+        self._calls.add(record)
+        for seat in record.seats:
+            self._seats.playing(seat)
+        if isinstance(target := record.target, Opponent) and not (
+            target.roll is None or self._initiative.is_roll(target.roll)
+        ):
+            raise UnsoundLog(f"Its target is seq {target.roll}, which is not an earlier roll.")
+        self._counts.calls += 1
+        self._counts.sealed_targets += record.sealed is not None
+
+    def _unseal(self, record: UnsealRecord) -> None:
+        if not (version := self._private.versions.get(record.opens)):
+            self._calls.at(record.opens).unseal(record)
+            self._counts.add_opened_target()
+            return
+        contents, old = self._private.unseal(record)
+        editor = self._seats.ever(version.seat)
+        self._sheets.check_private_edit(editor, contents, old)
+        self._check_edit(editor, contents.sheet, contents.applies, record.opens)
+        for unchecked in self._unchecked.pop(record.opens, ()):
+            try:
+                private = self._private.read_by(unchecked.seq, unchecked.roll)
+                self._sheets.check_roll(unchecked.seq, unchecked.roller, unchecked.roll, unchecked.roll_tables, private)
+            except UnsoundLog as error:
+                raise UnsoundLog(
+                    f"The sheet that it opens does not fit the roll at seq {unchecked.seq}. {error}"
+                ) from None
+            self._counts.sealed_sheet_rolls -= all(private.values())
+        if record.public:
+            self._sheets.make_public(record.seq, contents)
+
     def _sheet(self, record: SheetRecord) -> None:
         self._sheets.edit(record)
-        self._counts.odd_sheets += record.sheet is not None and self._sheets.is_odd(record.sheet)
-        if (of := record.applies) is None:
+        self._check_edit(self._seats.playing(record.seat), record.sheet, record.applies, record.seq)
+
+    def _check_edit(self, seat: TrackedSeat, sheet: Sheet | None, applies: int | None, seq: int) -> None:
+        """Make the checks that the version at `seq` of a public or a private sheet has in common."""
+        self._counts.odd_sheets += sheet is not None and self._sheets.is_odd(sheet)
+        if applies is None:
             return
-        self._seats.require_gm(record.seat, "apply a roll to a sheet")
-        if not record.sheet:
+        seat.require_gm("apply a roll to a sheet")
+        if not sheet:
             raise UnsoundLog("It both applies a roll and deletes the sheet.")
-        if of not in self._sealed or of in self._applied:
-            raise UnsoundLog(f"It applies seq {of}, which is not a hidden roll, or was applied already.")
-        self._applied.add(of)
+        if applies not in self._sealed or applies in self._applied or applies > seq:
+            raise UnsoundLog(f"It applies seq {applies}, which is not a hidden roll, or was applied already.")
+        self._applied.add(applies)
 
     def _relink(self, record: RelinkRecord) -> None:
         seat = self._seats.present(record.seat)
@@ -170,6 +263,11 @@ class LogVerifier:
     def _roll(self, record: RollRecord, intent: IntentRecord | None) -> None:
         check_completes(record, intent)
         roller = self._seats.spend(record)
+        if record.call is not None:
+            call = self._calls.at(record.call)
+            call.check_answer(record)
+            call.waiting.remove(record.seat)
+        self._initiative.add_roll(record.seq, record.roll.result if record.roll else None)
         if roll := record.roll:
             if intent:
                 check_request(roll, intent)
@@ -190,6 +288,10 @@ class LogVerifier:
             hidden = _SealedRoll(roller.number, blind, nonce, binding, record.sealed[:6], request[:6])
             self._sealed.add(record.seq, _pack(hidden))
             self._sheets.last_hidden = record.seq
+            if record.shown:
+                if blind and roller.role != "gm":
+                    raise UnsoundLog(BLIND_SHOWN)
+                self._shown.add(record.seq, _pack(record.shown))
         self._findings.add_roll(record, grade_of(record, intent))
         # The format allows a nonce or an id to be used again, so these are counted and are not faults.
         old_id = self._requests.check_and_add(f"{roller.number}\n{record.id}")
@@ -214,7 +316,10 @@ class LogVerifier:
             raise UnsoundLog(WRONG_SEED if request.startswith(hidden.request_hint) else WRONG_REQUEST)
         nonce = hidden.nonce.hex() if isinstance(hidden.nonce, bytes) else hidden.nonce
         self._check_open(record.of, roller, record.roll, nonce, "blind" if hidden.blind else "gm")
-        self._counts.add_reveal(record)
+        shown = self._shown.take(record.of)
+        check_shown(msgspec.msgpack.decode(shown, type=Shown) if shown else None, record.roll.result)
+        self._initiative.add_reveal(record.of, record.roll.result)
+        self._counts.add_reveal(record, was_shown=shown is not None)
 
     def _keep(self, record: KeepRecord) -> None:
         seat = self._seats.playing(record.seat)
@@ -237,4 +342,20 @@ class LogVerifier:
         self._rules_spans[roll.system, roll.rules] = min(first, seq), max(last, seq)
         roll_tables = self.roll_tables.at(seq)
         check_roll(roll, nonce, visibility, roll_tables)
-        self._sheets.check_roll(seq, roller, roll, roll_tables)
+        private = self._private.read_by(seq, roll)
+        self._sheets.check_roll(seq, roller, roll, roll_tables, private)
+        if sealed := {stated for name, stated in (roll.private or {}).items() if not private[name]}:
+            self._check_later(_UncheckedRoll(seq, roller, roll, _as_they_stood(roll, roll_tables)), sealed)
+
+    def _check_later(self, unchecked: _UncheckedRoll, versions: set[int]) -> None:
+        for version in versions:
+            self._unchecked.setdefault(version, []).append(unchecked)
+        self._sheets.last_hidden = max(self._sheets.last_hidden, unchecked.seq)
+        self._counts.sealed_sheet_rolls += 1
+
+
+def _as_they_stood(roll: Roll, roll_tables: Sources) -> Sources:
+    """Return the roll tables that a roll reached, in a form that later draws and edits do not change."""
+    data = roll.data or {}
+    tables = {name: stored.rolltable for name in table_seqs(data) if (stored := roll_tables.roll_table(name))}
+    return recorded_sources(data, tables)

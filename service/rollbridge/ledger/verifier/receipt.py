@@ -1,8 +1,9 @@
 """Checks that the few records of a receipt prove their roll."""
 
 from rollbridge.ledger.canonical import digest
-from rollbridge.ledger.record_reader import commit_spent_by, commits_in, roll_in
+from rollbridge.ledger.record_reader import commit_spent_by, commits_in
 from rollbridge.ledger.records import (
+    CallRecord,
     IntentRecord,
     KeepRecord,
     Record,
@@ -11,20 +12,23 @@ from rollbridge.ledger.records import (
     RollRecord,
     RollTableRecord,
     SeatRecord,
+    UnsealRecord,
 )
 from rollbridge.ledger.witnesses import grade_of
 from rollbridge.systems import SYSTEMS, Sources
 from rollbridge.systems.macros import recorded_sources, table_seqs
 
+from .calls import TrackedCall
 from .intents import check_completes, check_request, check_witness_count
 from .report import Counts, Findings, UnreadableFile, UnsoundLog, quoted
 from .roll_tables import check_roll_table_record
 from .rolls import FALSE_REVEAL, check_keep, check_roll, check_seed, plan_of
+from .seals import BLIND_SHOWN, check_shown
 from .seats import REUSED_SEED, check_seat
 
-#: The table, the seat, the record that published the commit, the intent, the roll, its reveal or keep, and the 100 roll
-#: tables that a macro may reach.
-MAX_RECEIPT_RECORDS = 106
+#: The table, the seat, the record that published the commit, the intent, the roll, its reveal or keep, its call with
+#: the opening of its target, and the 100 roll tables that a macro may reach.
+MAX_RECEIPT_RECORDS = 108
 
 
 def roll_of_receipt(records: list[Record]) -> RollRecord:
@@ -42,7 +46,7 @@ def _table_seqs(roll: Roll | None) -> dict[str, int]:
 def roll_tables_of_receipt(records: list[Record]) -> Sources:
     """Return the roll tables that a receipt's roll names. It must hold the record of each of them, and of no other."""
     record = roll_of_receipt(records)
-    roll = record.roll or (roll_in(records[-1]) if isinstance(records[-1], RevealRecord) else None)
+    roll = record.roll or next((one.roll for one in reversed(records) if isinstance(one, RevealRecord)), None)
     named, tables = _table_seqs(roll), {}
     for one in records:
         if isinstance(one, RollTableRecord):
@@ -64,6 +68,8 @@ def roll_tables_of_receipt(records: list[Record]) -> Sources:
 def check_receipt(records: list[Record], findings: Findings) -> None:
     """Check records that `ChainVerifier` has passed, and count their one roll. Raises a `VerificationError`."""
     roll = roll_of_receipt(records)
+    called = [record for record in records if isinstance(record, CallRecord | UnsealRecord)]
+    records = [record for record in records if not isinstance(record, CallRecord | UnsealRecord)]
     before = [record for record in records[1:] if record.seq < roll.seq and not isinstance(record, RollTableRecord)]
     after = [record for record in records if record.seq > roll.seq]
     intent = None
@@ -88,10 +94,39 @@ def check_receipt(records: list[Record], findings: Findings) -> None:
         _check_commit(seat, before[-1], roll)
         if roll.roll:
             _check_open(roll, roll.roll, intent, roll_tables)
+        if roll.shown and roll.visibility == "blind" and seat.role != "gm":
+            raise UnsoundLog(BLIND_SHOWN)
         findings.add_seat(seat)
         findings.add_roll(roll, grade_of(roll, intent))
         if after:
             _check_follow_up(seat, roll, intent, current := after[0], findings.counts, roll_tables=roll_tables)
+    except UnsoundLog as error:
+        error.seq = current.seq
+        raise
+    _check_call(roll, called, findings.counts)
+
+
+def _check_call(roll: RollRecord, called: list[CallRecord | UnsealRecord], counts: Counts) -> None:
+    """Check the call that a roll answers, and any opening of its target. Only the log shows the other answers."""
+    if roll.call is None and not called:
+        return
+    current: Record = roll
+    try:
+        match called:
+            case [CallRecord(seq=roll.call) as call, *others] if call.seq < roll.seq:
+                current = call
+                tracked, current = TrackedCall.of(call), roll
+                tracked.check_answer(roll)
+                counts.calls, counts.sealed_targets = 1, int(call.sealed is not None)
+            case _ if roll.call is not None:
+                raise UnsoundLog("The call that it answers is missing from the receipt.")
+            case _:
+                others = called
+        for current in others:
+            if not (isinstance(current, UnsealRecord) and current.opens == roll.call):
+                raise UnsoundLog("It does not belong in this roll's receipt.")
+            tracked.unseal(current)
+            counts.add_opened_target()
     except UnsoundLog as error:
         error.seq = current.seq
         raise
@@ -152,7 +187,8 @@ def _check_follow_up(
             if digest(follow_up.roll) != roll.sealed:
                 raise UnsoundLog(FALSE_REVEAL)
             _check_open(roll, follow_up.roll, intent, roll_tables)
-            counts.add_reveal(follow_up)
+            check_shown(roll.shown, follow_up.roll.result)
+            counts.add_reveal(follow_up, was_shown=roll.shown is not None)
         case KeepRecord(of=roll.seq) if roll.roll and roll.roll.result.outcome == "pending":
             check_keep(follow_up, plan_of(roll.roll), roll.roll.result)
             counts.pending -= 1

@@ -20,7 +20,9 @@ class Counts(Struct):
     Of the `rolls`, `sealed` are hidden and not `revealed`, and `pending` still wait for a `keep`. `repeated` have the
     nonce, or the seat and id, of an earlier one. `odd_sheets` are edits that this release's rules would not store.
     `witnessed`, `partly_witnessed` and `server_seeded` count rolls by their grade, and the rest are `not_witnessed`.
-    `draws` are the open rolls that drew from a roll table.
+    `draws` are the open rolls that drew from a roll table. `shown` are the sealed rolls that showed a total, and
+    `sealed_sheet_rolls` the open ones that read a private sheet which is still sealed. Of the `calls`, some have
+    `sealed_targets`, and some had one, and have `opened_targets`.
     """
 
     records: int = 0
@@ -37,6 +39,11 @@ class Counts(Struct):
     witnessed: int = 0
     partly_witnessed: int = 0
     draws: int = 0
+    shown: int = 0
+    sealed_sheet_rolls: int = 0
+    calls: int = 0
+    sealed_targets: int = 0
+    opened_targets: int = 0
 
     @property
     def not_witnessed(self) -> int:
@@ -52,8 +59,14 @@ class Counts(Struct):
             self._add_open(record.roll)
         else:
             self.sealed += 1
+            self.shown += record.shown is not None
 
-    def add_reveal(self, record: RevealRecord) -> None:
+    def add_opened_target(self) -> None:
+        self.sealed_targets -= 1
+        self.opened_targets += 1
+
+    def add_reveal(self, record: RevealRecord, *, was_shown: bool = False) -> None:
+        self.shown -= was_shown
         self.sealed -= 1
         self.revealed += 1
         self._add_open(record.roll)

@@ -24,6 +24,10 @@ class TrackedSeat:
     def __str__(self) -> str:
         return quoted(self.name)
 
+    def require_gm(self, action: str) -> None:
+        if self.role != "gm":
+            raise UnsoundLog(f"Only a GM may {action}, and {self} is a {self.role}.")
+
 
 class SeatTracker:
     """Tracks a table's seats. Its methods raise `UnsoundLog` for anything that the service would have refused."""
@@ -43,6 +47,10 @@ class SeatTracker:
             raise UnsoundLog(f"It names the seat of {seat}, who had been removed from the table.")
         return seat
 
+    def ever(self, id_: str) -> TrackedSeat:
+        """Return a seat that an earlier record was checked against, even if it has been removed since."""
+        return self._by_id[id_]
+
     def playing(self, id_: str) -> TrackedSeat:
         """Return the seat with this id, which must be a GM or player at the table now."""
         if (seat := self.present(id_)).role == "spectator":
@@ -51,8 +59,8 @@ class SeatTracker:
 
     def require_gm(self, by: str | None, action: str) -> None:
         """Check that `by` is a GM's seat, or is None, which stands for the host."""
-        if by is not None and (seat := self.present(by)).role != "gm":
-            raise UnsoundLog(f"Only a GM may {action}, and {seat} is a {seat.role}.")
+        if by is not None:
+            self.present(by).require_gm(action)
 
     def add(self, record: SeatRecord) -> None:
         if record.seat in self._by_id:

@@ -6,14 +6,18 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec.structs import replace
 
-from rollbridge.ledger.records import Roll, Sheet, SheetRecord
+from rollbridge.ledger.records import Roll, SealedSheet, Sheet, SheetRecord
 from rollbridge.systems import SYSTEMS, BadFormula, BadValue, ReadOptions, Sources, System, Values
 from rollbridge.systems.macros import borrowed_overrides
+from rollbridge.systems.macros.names import split_owner
 from rollbridge.systems.values import apply_effects, overlay, overrides
 
 from .compact_sets import CompactMap
 from .report import UnsoundLog, quoted
 from .seats import SeatTracker, TrackedSeat
+
+#: The private sheets that a roll read, by name. One that is still sealed is None.
+PrivateSheets = dict[str, Sheet | None]
 
 _unpack = msgspec.msgpack.Decoder(Sheet | None).decode
 
@@ -44,11 +48,19 @@ class _SheetHistory:
 
 
 class _SheetsAt(Sources):
-    def __init__(self, histories: dict[str, list[_SheetHistory]], seq: int) -> None:
+    """The sheets that one roll could read. Its private ones take the place of any public ones of the same names."""
+
+    def __init__(self, histories: dict[str, list[_SheetHistory]], seq: int, private: PrivateSheets) -> None:
         self._histories, self._seq = histories, seq
+        self._private = {name.strip().casefold(): sheet for name, sheet in private.items()}
+
+    def is_sealed(self, character: str) -> bool:
+        return self._private.get(character.strip().casefold(), True) is None
 
     def sheet(self, character: str) -> Values | None:
-        sheets = (history.at(self._seq) for history in self._histories.get(character.strip().casefold(), ()))
+        if (folded := character.strip().casefold()) in self._private:
+            return sheet.values if (sheet := self._private[folded]) else None
+        sheets = (history.at(self._seq) for history in self._histories.get(folded, ()))
         return next((sheet.values for sheet in sheets if sheet), None)
 
 
@@ -61,24 +73,43 @@ class SheetTracker:
         self._by_name: dict[str, _SheetHistory] = {}
         # Names that differ only in case can belong to different sheets at different times.
         self._by_folded_name: dict[str, list[_SheetHistory]] = {}
-        #: The seq of the latest hidden roll. No one can tell yet which sheet it used.
+        #: The seq of the latest roll that is hidden, or read a sealed sheet. It will be checked later, as things stood.
         self.last_hidden = 0
 
     def edit(self, record: SheetRecord) -> None:
         seat = self._seats.playing(record.seat)
-        history = self._by_name.get(record.name)
-        if old := history.now if history else None:
-            _check_access(seat, record.name, old, self._system)
-        elif not record.sheet:
-            raise UnsoundLog(f"It deletes the sheet {quoted(record.name)}, which does not exist.")
+        old = self._now(record.name)
+        self._check_edit(seat, record.name, old, record.sheet)
         if record.sheet and record.sheet.owner != (old.owner if old else seat.id):
-            self._seats.require_gm(seat.id, "give a sheet to another seat")
             self._seats.playing(record.sheet.owner)
-        sheet = record.sheet and replace(record.sheet, notes=None)
-        if not history:
-            history = self._by_name[record.name] = _SheetHistory(msgspec.msgpack.encode(sheet))
-            self._by_folded_name.setdefault(record.name.strip().casefold(), []).append(history)
-        history.put(record.seq, sheet, self.last_hidden)
+        self._put(record.seq, record.name, record.sheet)
+
+    def check_private_edit(self, seat: TrackedSeat, contents: SealedSheet, old: Sheet | None) -> None:
+        """Check a private sheet's version, now that it is open. `old` is the one that it replaced."""
+        self._check_edit(seat, contents.name, old, contents.sheet)
+
+    def make_public(self, seq: int, contents: SealedSheet) -> None:
+        if self._now(contents.name):
+            raise UnsoundLog(f"It makes {quoted(contents.name)} public, but a public sheet has that name.")
+        self._put(seq, contents.name, contents.sheet)
+
+    def _now(self, name: str) -> Sheet | None:
+        return history.now if (history := self._by_name.get(name)) else None
+
+    def _check_edit(self, seat: TrackedSeat, name: str, old: Sheet | None, new: Sheet | None) -> None:
+        if old:
+            _check_access(seat, name, old, self._system)
+        elif not new:
+            raise UnsoundLog(f"It deletes the sheet {quoted(name)}, which does not exist.")
+        if new and new.owner != (old.owner if old else seat.id):
+            seat.require_gm("give a sheet to another seat")
+
+    def _put(self, seq: int, name: str, sheet: Sheet | None) -> None:
+        sheet = sheet and replace(sheet, notes=None)
+        if not (history := self._by_name.get(name)):
+            history = self._by_name[name] = _SheetHistory(msgspec.msgpack.encode(sheet))
+            self._by_folded_name.setdefault(name.strip().casefold(), []).append(history)
+        history.put(seq, sheet, self.last_hidden)
 
     def is_odd(self, sheet: Sheet) -> bool:
         """Say whether this release would refuse to store these values.
@@ -90,19 +121,29 @@ class SheetTracker:
         except BadValue:
             return True
 
-    def check_roll(self, seq: int, seat: TrackedSeat, roll: Roll, roll_tables: Sources) -> None:
-        """Check the roll that was made at `seq` against the sheets as they then stood."""
+    def check_roll(self, seq: int, seat: TrackedSeat, roll: Roll, roll_tables: Sources, private: PrivateSheets) -> None:
+        """Check the roll that was made at `seq` against the sheets as they then stood, but for any still sealed."""
         system, data, listed = SYSTEMS[roll.system], roll.data or {}, roll.overrides or []
-        borrowed = borrowed_overrides(data, _SheetsAt(self._by_folded_name, seq)) if system.reads_macros else []
+        borrowed = []
+        if system.reads_macros:
+            sheets = _SheetsAt(self._by_folded_name, seq, private)
+            unchecked = (key for key in listed if sheets.is_sealed(split_owner(key)[0]))
+            borrowed = sorted({*borrowed_overrides(data, sheets), *unchecked})
+        for name, sheet in private.items():
+            if sheet and seat.role != "gm" and sheet.owner != seat.id:
+                raise UnsoundLog(f"{seat} is not a GM, and could not see the private sheet of {quoted(name)}.")
         if unlisted := [key for key in borrowed if key not in listed]:
             raise UnsoundLog(
                 f"The roll took {quoted(data[unlisted[0]])} for {quoted(unlisted[0])}, which that sheet did not have."
             )
-        if (name := roll.character) is None:
+        if roll.character is None:
             if listed != borrowed:
                 raise UnsoundLog("It lists overrides that replace no value of a sheet.")
             return
-        if not (sheet := self._by_name[name].at(seq) if name in self._by_name else None):
+        if (name := roll.character) in private:
+            if not (sheet := private[name]):
+                return
+        elif not (sheet := self._by_name[name].at(seq) if name in self._by_name else None):
             raise UnsoundLog(f"The roll is for {quoted(name)}, who had no sheet then.")
         _check_access(seat, name, sheet, self._system, system)
         on_sheet = {system.key(key) for key in sheet.values}
@@ -122,8 +163,8 @@ class SheetTracker:
             raise UnsoundLog(f"Its overrides are not the values that replaced those on the sheet of {quoted(name)}.")
 
     def apply(self, seq: int, roll: Roll) -> None:
-        """Apply the effects of a checked public roll to its character's sheet."""
-        if roll.character is not None and roll.result.effects:
+        """Apply the effects of a checked public roll to its character's sheet. A private one gets a record instead."""
+        if roll.character is not None and roll.result.effects and roll.character not in (roll.private or ()):
             history = self._by_name[roll.character]
             assert history.now
             values = apply_effects(SYSTEMS[roll.system], history.now.values, roll.result.effects, roll.overrides or ())

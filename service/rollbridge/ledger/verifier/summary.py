@@ -32,6 +32,9 @@ _CAVEATS = (
         "hidden roll",
         "The faces of {} not revealed in this log. A GM can open a sealed roll, and the reveal must match its seal.",
     ),
+    ("shown", "hidden roll", "That the total shown for {} is true. It is the host's word until the roll is revealed."),
+    ("sealed_targets", "call", "The target of {}. It is fixed in the log, and a GM can reveal it."),
+    ("sealed_sheet_rolls", "roll", "That the values of {} were those of a private sheet. A GM can reveal the sheet."),
     ("partly_witnessed", "partly witnessed roll", "That the host did not drop an answer in {}. " + _DROPPED),
     ("not_witnessed", "roll", "That no one steered {} that no other seat witnessed. " + _STEERED),
     (
@@ -78,6 +81,12 @@ def of_log(
         proved.append(f"The faces of {_counted(counts.witnessed, 'witnessed roll')} {_WITNESSED}{unless}")
     if counts.revealed:
         proved.append(f"Each revealed roll ({counts.revealed:,}) is the very one that its earlier record sealed.")
+    if counts.calls:
+        proved.append(
+            f"In {_counted(counts.calls, 'call')}, only the seats that were called answered, each once at most."
+        )
+    if counts.opened_targets:
+        proved.append(f"Each revealed target ({counts.opened_targets:,}) is the very one that its call sealed.")
     not_proved = [
         text.format(_counted(count, thing)) for field, thing, text in _CAVEATS if (count := getattr(counts, field))
     ]
@@ -122,6 +131,14 @@ def of_receipt(counts: Counts, *, table: bool, head: int | None) -> tuple[list[s
         proved.append(f"The faces {_WITNESSED}")
     if counts.revealed:
         proved.append("The revealed roll is the very one that its earlier record sealed.")
+    if counts.calls:
+        proved.append("The roll answers the call in this receipt, which was made before it.")
+    if counts.opened_targets:
+        proved.append("The revealed target is the very one that the call sealed.")
+    if counts.sealed_targets:
+        not_proved.append("The call's target, which is still sealed. Ask a GM to reveal it, and for a new receipt.")
+    if counts.shown:
+        not_proved.append("That the total shown is true. It is the host's word until the roll is revealed.")
     if head is not None:
         proved.append(f"Seq {head} is the record that you gave as the head.")
     if counts.server_seeded:

@@ -10,7 +10,10 @@ from rollbridge.systems import SYSTEMS
 from rollbridge.systems.macros import rows_drawn
 from rollbridge.systems.values import apply_effects
 from rollbridge.tables import facts
+from rollbridge.tables.calls import answered, call_changes
+from rollbridge.tables.follow_ups.unseal import unseal_changes
 from rollbridge.tables.macros.roll_tables import changes_for, deck_after
+from rollbridge.tables.sheets.writing import private_changes, public_changes
 
 
 class ExpectedFacts:
@@ -25,11 +28,12 @@ class ExpectedFacts:
         #: The facts that can change, by their keys.
         self.state: dict[str, Any] = {facts.SEATS: []}
         self.requests = ExpectedCompletedRequests()
+        self._private_owners: dict[int, str] = {}  # These are keyed by the seq of each private sheet's last version.
 
-    def add(self, record: records.Record, hidden: records.Roll | None = None) -> None:
-        """Make the changes that the service made with this record. `hidden` is its roll, if that is sealed."""
+    def add(self, record: records.Record, hidden: records.Roll | records.Contents | None = None) -> None:
+        """Make the changes that the service made with this record. `hidden` is what it has sealed, if anything."""
         state = self.state
-        self.requests.add(record)
+        self.requests.add(record, hidden)
         state.pop(facts.OPEN_INTENT, None)
         match record:
             case records.IntentRecord():
@@ -48,22 +52,36 @@ class ExpectedFacts:
                 for seat_id, commit in record.seats.items():
                     self._update(facts.seat_key(seat_id), seed=commit, basis=record.seq)
             case records.RollRecord():
-                self._update(facts.seat_key(record.seat), seed=record.next, basis=record.seq)
-                if (roll := record.roll or hidden) and roll.rules > 1:
-                    self._update(facts.TABLE, rules=state[facts.TABLE].rules | {roll.system: roll.rules})
-                if record.roll:
-                    self._apply_effects(record.seq, record.roll)
+                self._roll(record, hidden if isinstance(hidden, records.Roll) else record.roll)
             case records.RollTableRecord():
-                for key, fact in changes_for(record, state.get(facts.ROLL_TABLES, [])).items():
-                    state[key] = fact
-                    if fact is None:
-                        del state[key]
+                self._change(changes_for(record, self._listed(facts.ROLL_TABLES)))
             case records.ReshuffleRecord():
                 self._update(facts.deck_key(record.name), drawn=[], seq=record.seq, shuffled=record.seq)
             case records.SheetRecord():
                 self._edit_sheet(record)
             case records.EndRecord():
                 self._update(facts.TABLE, end=record.seq)
+            case _:
+                self._add_game_record(record, hidden)
+
+    def _add_game_record(self, record: records.Record, hidden: records.Roll | records.Contents | None) -> None:
+        """Make the changes of a record about a private sheet, a call or a fight."""
+        match record, hidden:
+            case records.PrivateSheetRecord() as version, records.SealedSheet(name=name, sheet=sheet):
+                was = None if version.replaces is None else self._private_owners.pop(version.replaces)
+                self._change(private_changes(self._listed, version.seq, name, was, sheet))
+                if sheet:
+                    self._private_owners[version.seq] = sheet.owner
+            case records.UnsealRecord() as unseal, _:
+                self._change(unseal_changes(unseal, self._listed))
+            case records.CallRecord() as call, _:
+                self._change(call_changes(call, self._listed(facts.CALLS)))
+            case records.CloseRecord() as close, _:
+                self._update(facts.call_key(close.call), seq=close.seq, closed=close.seq)
+            case records.InitiativeRecord() as fight, records.SealedOrder(order=order):
+                self.state[facts.INITIATIVE] = facts.InitiativeState(order, fight.round, fight.turn, fight.seq)
+            case records.TurnRecord() as turn, _:
+                self._update(facts.INITIATIVE, round=turn.round, turn=turn.turn, seq=turn.seq)
 
     def basis_of(self, record: records.Record) -> int | None:
         """Return the `basis` that the row of the next record must have."""
@@ -72,26 +90,40 @@ class ExpectedFacts:
     def _update(self, key: str, **fields: Any) -> None:
         self.state[key] = replace(self.state[key], **fields)
 
+    def _listed(self, key: str) -> list[Any]:
+        return self.state.get(key) or []
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        for key, fact in changes.items():
+            self.state[key] = fact
+            if fact is None:
+                del self.state[key]
+
+    def _roll(self, record: records.RollRecord, roll: records.Roll | None) -> None:
+        self._update(facts.seat_key(record.seat), seed=record.next, basis=record.seq)
+        if roll and roll.rules > 1:
+            self._update(facts.TABLE, rules=self.state[facts.TABLE].rules | {roll.system: roll.rules})
+        if record.call is not None:
+            self.state[facts.call_key(record.call)] = answered(self.state[facts.call_key(record.call)], record)
+        if record.roll:
+            self._apply_effects(record.seq, record.roll)
+
     def _apply_effects(self, seq: int, roll: records.Roll) -> None:
         if roll.system in SYSTEMS and SYSTEMS[roll.system].reads_macros:
             for name, rows in rows_drawn(roll.result).items():
                 if rows and (deck := self.state.get(facts.deck_key(name))):
                     self.state[facts.deck_key(name)] = deck_after(deck, rows, seq)
-        if roll.character and roll.result.effects:
+        if roll.character and roll.result.effects and roll.character not in (roll.private or ()):
             key = facts.sheet_key(roll.character)
             sheet = self.state[key].sheet
             values = apply_effects(SYSTEMS[roll.system], sheet.values, roll.result.effects, roll.overrides or ())
             self.state[key] = facts.SheetState(replace(sheet, values=values), seq)
 
     def _edit_sheet(self, record: records.SheetRecord) -> None:
-        key, names = facts.sheet_key(record.name), self.state.setdefault(facts.SHEETS, [])
-        if record.sheet is None:
-            del self.state[key]
-            names.remove(record.name)
-            return
-        if key not in self.state:
-            names.append(record.name)
-        self.state[key] = facts.SheetState(record.sheet, record.seq)
+        key = facts.sheet_key(record.name)
+        if not (record.sheet or key in self.state):
+            raise KeyError(key)
+        self._change(public_changes(self._listed, record.seq, record.name, record.sheet, new=key not in self.state))
 
 
 class ExpectedCompletedRequests:
@@ -104,11 +136,11 @@ class ExpectedCompletedRequests:
         self._fingerprints = array("q")  # For each seq, this has a hash of what the log says about its request.
         self._missing = bytearray()  # For each seq, this has 1 while a required request has not been found.
 
-    def add(self, record: records.Record) -> None:
-        """Note the next record."""
+    def add(self, record: records.Record, hidden: records.Roll | records.Contents | None) -> None:
+        """Note the next record, and what it has sealed."""
         fingerprint: object = None
         match record:
-            case records.RollRecord():
+            case records.RollRecord() | records.CallRecord() | records.InitiativeRecord():
                 fingerprint = facts.request_key(record.seat, record.id)
             case records.RevealRecord():
                 fingerprint = facts.follow_up_key(record.of), ""
@@ -116,10 +148,16 @@ class ExpectedCompletedRequests:
                 fingerprint = facts.follow_up_key(record.of), ",".join(map(str, sorted(record.dice)))
             case records.SheetRecord(applies=int(of)):
                 fingerprint = facts.applied_key(of), ""
+            case records.PrivateSheetRecord() if isinstance(hidden, records.SealedSheet) and hidden.applies is not None:
+                fingerprint = facts.applied_key(hidden.applies), facts.PRIVATELY
+            case records.UnsealRecord():
+                fingerprint = facts.follow_up_key(record.opens), ""
         self._missing.append(fingerprint is not None)
         # Only a request with an id leaves a grant, and the first release kept no revoked tokens.
         if isinstance(record, records.SeatRecord | records.RelinkRecord | records.UnseatRecord):
             fingerprint = record.seat, isinstance(record, records.UnseatRecord)
+        elif isinstance(record, records.SheetRecord | records.PrivateSheetRecord) and fingerprint is None:
+            fingerprint = facts.change_key(record.seat, "")  # A change's id is in no record.
         self._fingerprints.append(hash(fingerprint))
 
     def mark_found(self, key: str, request: facts.CompletedRequest | facts.RevokedToken) -> bool:
@@ -129,6 +167,8 @@ class ExpectedCompletedRequests:
             fingerprint = request.seat, False
         elif isinstance(request, facts.RevokedToken):
             fingerprint = request.seat, request.reason == "removed"
+        elif key.startswith("change:"):
+            fingerprint = facts.change_key(key.split(":")[1], "")
         elif not key.startswith("request:"):
             fingerprint = key, request.digest
         if request.seq < 0 or self._fingerprints[request.seq] != hash(fingerprint):

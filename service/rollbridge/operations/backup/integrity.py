@@ -26,7 +26,12 @@ from rollbridge.tables.rows import Row, Viewer
 from .expected_facts import ExpectedFacts
 
 _NEWER = "was made by a newer release; upgrade Rollbridge"
-_LISTS = {facts.SHEETS: "sheets", facts.ROLL_TABLES: "roll tables"}
+_LISTS = {
+    facts.SHEETS: "sheets",
+    facts.PRIVATE_SHEETS: "private sheets",
+    facts.ROLL_TABLES: "roll tables",
+    facts.CALLS: "calls",
+}
 _GM = Viewer("", "gm")
 
 _is_hex64 = re.compile("[0-9a-f]{64}").fullmatch
@@ -102,7 +107,9 @@ class IntegrityCheck:
         try:
             if row.basis != self._expected.basis_of(record):
                 raise Damaged(f"{name} points to the wrong record for its commit")
-            self._expected.add(record, row.roll_for(_GM) if row.hidden else None)
+            self._expected.add(
+                record, row.contents.read() if row.contents else row.roll_for(_GM) if row.hidden else None
+            )
         except (KeyError, ValueError):
             raise Damaged(f"{name} names a seat, a sheet or a roll table that the table did not have") from None
 
@@ -116,8 +123,11 @@ class IntegrityCheck:
                 raise Damaged(f"{name} does not follow the one before it")
             if hash_of(plain) != row.hash or not is_signed(self._key.public, row.hash, plain.get("sig", "")):
                 raise Damaged(f"{name} has changed since it was signed")
-        if plain.get("sealed") != (row.hidden and hashlib.sha256(row.hidden.roll).hexdigest()):
-            raise Damaged(f"the hidden roll of {name} is not the one that was sealed")
+        hidden = row.hidden.roll if row.hidden else row.contents and row.contents.json
+        if plain.get("sealed") != (hidden and hashlib.sha256(hidden).hexdigest()):
+            raise Damaged(
+                f"the hidden {'roll' if row.kind == 'roll' else 'part'} of {name} is not the one that was sealed"
+            )
         return row
 
     def check_state(self, head: TableHead, found: Mapping[str, bytes | None]) -> dict[str, Any]:
@@ -156,17 +166,18 @@ class IntegrityCheck:
     def should_copy(self, key: str, value: bytes) -> bool:
         """Check any stored fact, and return whether to copy it as it is.
 
-        That is so for saved macros, and for the `CompletedRequest` or `RevokedToken` of one of the rows added so far.
-        The table may have grown meanwhile, so a fact that names a later record is skipped.
+        That is so for saved macros, for a hidden turn, and for the `CompletedRequest` or `RevokedToken` of one of the
+        rows added so far. The table may have grown meanwhile, so a fact that names a later record is skipped.
         """
         fact = read_fact(key, value)
         if getattr(fact, "seq", 0) > self.seq:
             return False
         if not isinstance(fact, facts.CompletedRequest | facts.RevokedToken):
-            if not (key in _LISTS or key in self._expected.state or facts.is_unlogged(key)):
+            is_list = key in _LISTS or key.startswith(facts.private_owners_key(""))  # A list names no record.
+            if not (is_list or key in self._expected.state or facts.is_unlogged(key)):
                 raise Damaged(f"{_fact_name(key)} is not in its log")
             return facts.is_unlogged(key) and key != facts.WITNESSES
-        malformed = key.startswith("request:") and not _is_request_digest(getattr(fact, "digest", ""))
+        malformed = key.startswith(("request:", "change:")) and not _is_request_digest(getattr(fact, "digest", ""))
         if malformed or not self._expected.requests.mark_found(key, fact):
             raise Damaged(f"{_fact_name(key)} is not what its log says")
         return True

@@ -77,7 +77,11 @@ class Broadcast:
             return False
         self.seq, self.hash = rows[-1].seq, rows[-1].hash
         out_of_sync = tuple(self.out_of_sync)
-        if named := {row.seat for row in rows if row.hidden or row.kind in REVOKING}:
+        if named := {
+            row.contents.reader if row.contents else row.seat
+            for row in rows
+            if row.hidden or row.contents or row.kind in REVOKING
+        }:
             self._send_by_role(rows, named)
         elif self.up_to_date:
             frames = next(iter(self.up_to_date)).encode(rows)

@@ -10,25 +10,26 @@ from rollbridge.protocol.stats import Stats
 from rollbridge.server.responses import stream
 from rollbridge.server.routing import RequestContext, Routes, reply
 from rollbridge.store.callbacks import await_callback
-from rollbridge.tables import rolls
+from rollbridge.tables.rows import WriteResult
 
 from .tables import TABLE
 
 routes = Routes("Rolls and records")
 
 _RECORD = f"{TABLE}/records/{{seq}}"
-_NEW_OR_REPEAT = {201: Entry, 200: Entry}
+NEW_OR_REPEAT = {201: Entry, 200: Entry}
 _JSON_LINES = "application/x-ndjson"
 
 
-def _entry(result: rolls.WriteResult) -> web.Response:
+def entry_reply(result: WriteResult) -> web.Response:
+    """Reply with the entry that a request made, or with 200, that it made before."""
     assert result.row
     return reply(result.row.entry(result.viewer), 201 if result.new else 200)
 
 
-def _seq(ctx: RequestContext) -> int:
+def seq_in_path(ctx: RequestContext, parameter: str = "seq") -> int:
     """Return the seq in the path, or -1, which no record has, if it is not a valid number."""
-    text = ctx.request.match_info["seq"]
+    text = ctx.request.match_info[parameter]
     return int(text) if text.isascii() and text.isdigit() and len(text) <= 16 else -1
 
 
@@ -36,9 +37,20 @@ def _seq(ctx: RequestContext) -> int:
     "POST",
     f"{TABLE}/rolls",
     "seat",
-    _NEW_OR_REPEAT,
+    NEW_OR_REPEAT,
     body=RollRequest,
-    errors=("forbidden", "not_found", "commit_spent", "id_reused", "table_full", "table_ended", "bad_formula"),
+    errors=(
+        "visibility_needed",
+        "forbidden",
+        "not_found",
+        "commit_spent",
+        "id_reused",
+        "already_answered",
+        "call_closed",
+        "table_full",
+        "table_ended",
+        "bad_formula",
+    ),
 )
 async def roll(ctx: RequestContext, body: RollRequest) -> web.Response:
     """Roll.
@@ -51,7 +63,7 @@ async def roll(ctx: RequestContext, body: RollRequest) -> web.Response:
     """
     job = RollJob(ctx.server.service, ctx.caller, body)
     try:
-        return _entry(await await_callback(job.start))
+        return entry_reply(await await_callback(job.start))
     finally:
         ctx.server.count_roll(job, ctx.rate_key)
 
@@ -83,24 +95,33 @@ async def read_receipt(ctx: RequestContext) -> web.StreamResponse:
 
     A hidden roll stays sealed in it until it is revealed.
     """
-    return await stream(ctx.request, queries.receipt(ctx.server.service, ctx.caller, _seq(ctx)))
+    return await stream(ctx.request, queries.receipt(ctx.server.service, ctx.caller, seq_in_path(ctx)))
 
 
-@routes.add("POST", f"{_RECORD}/reveal", "seat", _NEW_OR_REPEAT, errors=("forbidden", "not_found", "not_hidden"))
+@routes.add(
+    "POST",
+    f"{_RECORD}/reveal",
+    "seat",
+    NEW_OR_REPEAT,
+    errors=("forbidden", "not_found", "not_hidden", "sheet_exists", "table_full"),
+)
 async def reveal(ctx: RequestContext) -> web.Response:
-    """Reveal a hidden roll.
+    """Reveal a hidden roll, a sealed target or a private sheet.
 
     A GM may reveal any roll, and a player their own `gm` roll. The entry's text says how many other hidden rolls
     the roller made in the minutes around it.
+
+    For a call or a private sheet, only a GM may, and the entry is an `unseal` record. The seq of a sheet's version
+    opens it and every earlier one, notes included. If it is the present version, the sheet is public from then on.
     """
-    return _entry(await follow_ups.reveal(ctx.server.service, ctx.caller, _seq(ctx), ctx.long_read))
+    return entry_reply(await follow_ups.reveal(ctx.server.service, ctx.caller, seq_in_path(ctx), ctx.long_read))
 
 
 @routes.add(
     "POST",
     f"{_RECORD}/keep",
     "seat",
-    _NEW_OR_REPEAT,
+    NEW_OR_REPEAT,
     body=KeepRequest,
     errors=("forbidden", "not_found", "not_pending", "already_kept", "table_ended"),
 )
@@ -109,23 +130,24 @@ async def keep(ctx: RequestContext, body: KeepRequest) -> web.Response:
 
     The roller or a GM may choose, and only once.
     """
-    return _entry(await follow_ups.keep(ctx.server.service, ctx.caller, _seq(ctx), body))
+    return entry_reply(await follow_ups.keep(ctx.server.service, ctx.caller, seq_in_path(ctx), body))
 
 
 @routes.add(
     "POST",
     f"{_RECORD}/apply",
     "seat",
-    _NEW_OR_REPEAT,
+    NEW_OR_REPEAT,
     errors=("forbidden", "not_found", "cannot_apply", "table_full", "table_ended"),
 )
 async def apply(ctx: RequestContext) -> web.Response:
     """Apply a hidden roll's effects to its character's sheet.
 
-    Only a GM may. The entry is a `sheet` record whose `applies` is the roll's seq, and every seat sees the change. A
-    roll is applied once: any later request, by any GM, gets that first entry with 200.
+    Only a GM may. The entry is a `sheet` record whose `applies` is the roll's seq, and every seat sees the change. For
+    a private sheet it is a `privatesheet` record. A roll is applied once: any later request, by any GM, gets
+    that first entry with 200.
     """
-    return _entry(await follow_ups.apply(ctx.server.service, ctx.caller, _seq(ctx)))
+    return entry_reply(await follow_ups.apply(ctx.server.service, ctx.caller, seq_in_path(ctx)))
 
 
 @routes.add("GET", f"{TABLE}/stats", "seat", {200: Stats})
@@ -134,11 +156,11 @@ async def read_stats(ctx: RequestContext) -> web.Response:
     return reply(await queries.statistics(ctx.server.service, ctx.caller, ctx.long_read))
 
 
-@routes.add("POST", f"{TABLE}/end", "seat or host", _NEW_OR_REPEAT, body=EndRequest, errors=("forbidden", "not_found"))
+@routes.add("POST", f"{TABLE}/end", "seat or host", NEW_OR_REPEAT, body=EndRequest, errors=("forbidden", "not_found"))
 async def end_table(ctx: RequestContext, body: EndRequest) -> web.Response:
     """End a table.
 
     A GM may end it, and so may the host, but not with `reveal_all`. The table is then read-only, except for reveals and
     new links.
     """
-    return _entry(await follow_ups.end(ctx.server.service, ctx.caller, body, ctx.long_read))
+    return entry_reply(await follow_ups.end(ctx.server.service, ctx.caller, body, ctx.long_read))

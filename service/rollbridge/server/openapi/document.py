@@ -48,13 +48,12 @@ _SECURITY: dict[Access, list[str]] = {
     "host": ["hostKey"],
     "seat or host": ["seatToken", "hostKey"],
 }
+_SEQ = {"type": "integer", "format": "int64", "minimum": 0, "maximum": MAX_NUMBER}
 _PATH_PARAMETERS: dict[str, tuple[str, Json]] = {
     "table": ("The table's id: a seat's link between the `#` and the dot.", msgspec.json.schema(Hex32)),
     "seat": ("A seat's id, as in the table's `seats`.", {"type": "string", "minLength": 1}),
-    "seq": (
-        "A record's number, as in an entry's `record.seq`.",
-        {"type": "integer", "format": "int64", "minimum": 0, "maximum": MAX_NUMBER},
-    ),
+    "seq": ("A record's number, as in an entry's `record.seq`.", _SEQ),
+    "call": ("The seq of a call's record.", _SEQ),
     "name": ("The sheet's exact name, percent-encoded.", msgspec.json.schema(Name)),
     "macro": ("The saved macro's name, in any case, percent-encoded.", msgspec.json.schema(Name)),
     "rolltable": ("The roll table's name, in any case, percent-encoded.", msgspec.json.schema(Name)),
@@ -119,7 +118,10 @@ def build_document(topics: Sequence[Routes]) -> Json:
                 for name, (about, schema) in _PATH_PARAMETERS.items()
             },
             "headers": _HEADERS,
-            "responses": {code: _failure([code]) for code in codes if status_of(code) != 409} | _origin_response(),
+            "responses": {
+                code: _failure([code]) for code in codes if status_of(code) != 409 and code != "visibility_needed"
+            }
+            | _origin_response(),
             "schemas": schemas,
             "examples": {code: {"value": Failure(examples.problems[code])} for code in codes}
             | {
@@ -155,7 +157,7 @@ def _operation(route: Route, topic: str, examples: Examples) -> Json:
     for status, group in groupby(sorted(codes_of(route), key=status_of), status_of):
         codes = list(group)
         shared = _BY_ORIGIN if status == 403 and "forbidden" not in route.errors else codes[0]
-        responses[status] = _failure(codes) if status == 409 else _component("responses", shared)
+        responses[status] = _failure(codes) if status == 409 or len(codes) > 1 else _component("responses", shared)
     return operation | {"responses": {str(status): response for status, response in responses.items()}}
 
 

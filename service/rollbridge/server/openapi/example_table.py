@@ -40,11 +40,17 @@ class ExampleTable(Transaction):
         secret = _fixed("key")
         super().__init__(CachedTable(TableKey(secret).table, facts=defaultdict(lambda: None)), Limits(), _START)
         self._witnesses: dict[str, Caller] = {}
+        self._drawn = 0
         self.changes[facts.TABLE] = facts.TableState(table.name, table.system, secret.hex())
         self.append(TableRecord(table.name, table.system, self.key().public.hex(), **self.envelope()), "")
 
     def need(self, keys: Sequence[str]) -> None:
         """Do nothing, since every fact is at hand."""
+
+    def random_hex(self, size: int) -> str:
+        """Return other fixed bytes each time."""
+        self._drawn += 1
+        return _fixed(f"random {self._drawn}")[:size].hex()
 
     def envelope(self) -> Envelope:
         """Make each record a little later than the last."""

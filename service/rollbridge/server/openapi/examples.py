@@ -11,7 +11,15 @@ from msgspec.structs import replace
 from rollbridge import __version__
 from rollbridge.importers import read_character, read_roll_tables
 from rollbridge.protocol import frames
+from rollbridge.protocol.calls import CallRequest, summarize_call
 from rollbridge.protocol.errors import Code, Problem, RequestError
+from rollbridge.protocol.initiative import (
+    Entrant,
+    InitiativePreviewRequest,
+    InitiativeRequest,
+    NewCombatant,
+    TurnRequest,
+)
 from rollbridge.protocol.replies import Head, Health, Page, Receipt, SheetList, SystemList, TableList
 from rollbridge.protocol.requests import (
     EndRequest,
@@ -27,19 +35,24 @@ from rollbridge.protocol.requests import (
     RollTableRequest,
     RowRequest,
     SavedMacroRequest,
+    SheetQuery,
     SheetRequest,
+    ValueChange,
 )
 from rollbridge.server.api.systems import system_info
 from rollbridge.server.context import unavailable
 from rollbridge.server.request_parser import decode_json
 from rollbridge.systems import SYSTEMS, Odds
-from rollbridge.tables import facts, formulas, rolls, seats, sheets
+from rollbridge.tables import calls, formulas, rolls, seats
 from rollbridge.tables.access import unauthorized
 from rollbridge.tables.follow_ups.effects import apply_roll
 from rollbridge.tables.follow_ups.keep import keep_dice
 from rollbridge.tables.follow_ups.reveal import HiddenRolls, reveal_roll
+from rollbridge.tables.follow_ups.unseal import unseal
+from rollbridge.tables.initiative import order, preview, turns
 from rollbridge.tables.macros import roll_tables, saved_macros
 from rollbridge.tables.replay import replay
+from rollbridge.tables.sheets import editing, reading, values
 from rollbridge.tables.stats import FaceCounts
 from rollbridge.tables.transaction import Limits
 
@@ -101,6 +114,9 @@ class Examples:
         self._effects()
         self._macros()
         self._roll_tables()
+        self._private_sheets()
+        self._calls()
+        self._fight()
         self._ending()
         self._systems()
         for operation in "check_health", "check_readiness":
@@ -202,23 +218,24 @@ class Examples:
         example, player = self._table, self._player
         # With `new`, trying the example cannot replace a real character of the same name.
         sheet = SheetRequest({"level": 5, "dex": 3, "skills": {"stealth": 5}}, notes="Owes the ferryman.", new=True)
-        self._refuse(sheets.read_sheet, example, player, "Mara")
-        info = sheets.put_sheet(example, player, "Mara", sheet)
+        self._refuse(reading.read_sheet, example, player, "Mara")
+        info = editing.put_sheet(example, player, "Mara", sheet)
         self._show("put_sheet", "A new sheet, at a roll20 or foundry table", info, sheet)
         self.requests["put_sheet"]["A new sheet, at a middens table"] = SheetRequest(_MIDDENS_SHEET, new=True)
         self._show("read_sheet", "Mara", info)
-        self._show(
-            "list_sheets", "One sheet", SheetList(sheets.read_sheets(example, player, example.names(facts.SHEETS)))
-        )
-        self._refuse(sheets.put_sheet, example, player, "mara", sheet)
-        self._refuse(sheets.put_sheet, example, player, "Mara", SheetRequest({"level": 6}, seq=0))
+        viewer, refs, _ = reading.list_refs(example, player, SheetQuery())
+        self._show("list_sheets", "One sheet", SheetList(reading.read_sheets(example, player, viewer, refs)))
+        level_up = ValueChange("level", by=1)
+        self._show("change_value", "A level", values.change_value(example, player, "Mara", level_up), level_up)
+        self._refuse(editing.put_sheet, example, player, "mara", sheet)
+        self._refuse(editing.put_sheet, example, player, "Mara", SheetRequest({"level": 6}, seq=0))
 
     def _effects(self) -> None:
         example, gm = self._table, self._gm
         self._refuse(apply_roll, example, gm, example.rows[-1])
         # With no Spirit, she cannot resist.
         sheet = SheetRequest({"Spirit": 0, "vice.Gambling": 3})
-        info = sheets.put_sheet(example, gm, "Mara", sheet)
+        info = editing.put_sheet(example, gm, "Mara", sheet)
         self._show("put_sheet", "A viscounts sheet, which replaces any of that name", info, sheet)
         resist = example.roll_request(gm, "resist Gambling", system="viscounts", character="Mara", visibility="gm")
         self._show(
@@ -257,6 +274,44 @@ class Examples:
         self._show("read_roll_table_file", "A pasted list", read_roll_tables(pasted.encode()))
         sheet = self.files["read_character_file"] = '{"name": "Mara", "dex": 3}'
         self._show("read_character_file", "A small sheet", read_character(sheet.encode()))
+
+    def _private_sheets(self) -> None:
+        example, gm = self._table, self._gm
+        sheet = SheetRequest({"hp": 84, "claw": 7}, new=True, private=True)
+        self._show("put_sheet", "A private sheet", editing.put_sheet(example, gm, "Troll", sheet), sheet)
+        self._refuse(rolls.roll, example, gm, RollRequest("1d20 + @{claw}", character="Troll"))
+        claw = example.roll_request(gm, "1d20 + 7", purpose="the troll's claw", visibility="gm", show="total")
+        self._show("roll", "Hidden, but for its total", example.roll(gm, claw), claw)
+
+    def _calls(self) -> None:
+        example, gm, player = self._table, self._gm, self._player
+        request = CallRequest("Perception", "1d20 + 2", target=15, sealed=True, system="roll20")
+        seq = self.path["call"] = calls.make_call(example, gm, request).seq
+        self._show("make_call", "Every player, against a sealed target", example.entry(gm), request)
+        self._show("list_calls", "One call", calls.list_calls(example, player))
+        example.roll(player, example.roll_request(player, request.formula, call=seq))
+        self._refuse(calls.check_answer, example, player.seat, seq)
+        seqs, names = calls.related_records(example, gm, seq)
+        self._show(
+            "read_call", "As the GM sees it", summarize_call(seq, [example.entry(gm, one) for one in seqs], names)
+        )
+        unseal(example, gm, example.rows[seq])
+        self._show("reveal", "A call's target", example.entry(gm))
+        seq = calls.make_call(example, gm, replace(request, sealed=False)).seq
+        calls.close_call(example, gm, seq)
+        self._show("close_call", "Before anyone answered", example.entry(gm))
+        self._refuse(calls.check_answer, example, player.seat, seq)
+
+    def _fight(self) -> None:
+        example, gm = self._table, self._gm
+        self._refuse(turns.pass_turn, example, gm, TurnRequest())
+        entrants = InitiativePreviewRequest([Entrant("Goblin", count=2, bonus=2), Entrant("Lurker", hidden=True)])
+        self._show("preview_initiative", "Three monsters", preview.preview_initiative(example, gm, entrants), entrants)
+        start = InitiativeRequest([NewCombatant("Mara", 17), NewCombatant("Lurker", 9, hidden=True)], start=True)
+        fight = order.change_initiative(example, gm, start, {})
+        self._show("change_initiative", "A new fight, with given scores", fight, start)
+        self._show("read_initiative", "As a player sees it", turns.read_initiative(example, self._player))
+        self._show("pass_turn", "To a hidden combatant", turns.pass_turn(example, gm, TurnRequest()), TurnRequest())
 
     def _ending(self) -> None:
         example, gm, counts = self._table, self._gm, FaceCounts()

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from rollbridge.ledger.records import Hex64, Record
+from rollbridge.ledger.records import Contents, Hex64, Record
 from rollbridge.protocol.errors import Code
 from rollbridge.protocol.frames import ClientFrame, ServerFrame
 from rollbridge.systems import SYSTEMS
@@ -20,6 +20,7 @@ Json = dict[str, Any]
 _REF = "#/components/schemas/{name}"
 _UNIONS: dict[str, tuple[Any, str]] = {
     "SignedRecord": (Record, "One signed event in a table's log. Pass over a `kind` that you don't know."),
+    "Contents": (Contents, "What a record that is no roll has sealed. Pass over a `type` that you don't know."),
     "ClientFrame": (ClientFrame, "What a client may send on the WebSocket."),
     "ServerFrame": (ServerFrame, "What the service sends on the WebSocket. Pass over a `type` that you don't know."),
 }
@@ -102,7 +103,7 @@ def _structs(kinds: list[Any], *, nullable: bool) -> dict[str, Json]:
 def _plain(schema: Json, *, nullable: bool) -> Json:
     """Rewrite one field's schema in the forms that client generators read best."""
     if "discriminator" in schema:
-        return ref("SignedRecord")
+        return ref("SignedRecord" if schema["discriminator"]["propertyName"] == "kind" else "Contents")
     schema = {key: value for key, value in schema.items() if (key, value) != ("default", None)}
     if options := schema.pop("anyOf", None):
         return _merged(options, nullable=nullable) | schema

@@ -32,8 +32,7 @@ from rollbridge.server.context import Context, unavailable
 from rollbridge.server.rate_limit import seat_rate_key
 from rollbridge.server.request_parser import decode_json
 from rollbridge.tables.access import Caller, unauthorized
-from rollbridge.tables.rolls import WriteResult
-from rollbridge.tables.rows import Row, Viewer
+from rollbridge.tables.rows import Row, Viewer, WriteResult
 from rollbridge.tables.witnesses import LockChange
 
 from .frame_writer import FrameWriter, text_frame

@@ -12,13 +12,13 @@ class Game(Vocabulary, System):
     """A game supplies its names, their bounds and its grammar. This class uses them to check formulas and sheets."""
 
     @abstractmethod
-    def plan_from(self, reader: FormulaReader) -> Plan:
+    def plan_from(self, reader: FormulaReader, options: ReadOptions) -> Plan:
         """Read a whole formula, and return its plan. Raises `BadFormula`."""
 
     def read(self, formula: str, values: Values, options: ReadOptions) -> Plan:
-        if (rules := options.rules) not in (None, self.rules):
+        if (rules := options.rules) is not None and not 1 <= rules <= self.rules:
             raise BadFormula(f"{self.title} has no rules version {rules}. The newest is {self.rules}.")
-        return self.plan_from(FormulaReader(formula, values, self))
+        return self.plan_from(FormulaReader(formula, values, self), options)
 
     def unquote(self, value: Value) -> Value:
         return unquote(value)

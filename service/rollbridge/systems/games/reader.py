@@ -105,6 +105,10 @@ class FormulaReader:
             raise BadFormula(f"The formula gives {what} twice. Keep one.", position)
         self._given.add(what)
 
+    def gave(self, *what: str) -> bool:
+        """Whether `allow_once` has been told of any of these."""
+        return not self._given.isdisjoint(what)
+
     @property
     def at_number(self) -> bool:
         """Whether a whole number comes next."""
@@ -198,7 +202,7 @@ class FormulaReader:
         spellings = (self._vocabulary.proper_name(names[0]) for names in self._names.values())
         held = [name.removeprefix(prefix) for name in spellings if name.startswith(prefix)]
         near = suggest(typed, [*known, *held])
-        return _missing(what, typed, self.at, near or advice or self._add_it(prefix + typed))
+        return _missing(what, typed, self.at, near or advice or self._add_it(prefix + typed), prefix)
 
     def expected(self, what: str, choices: Iterable[str] = ()) -> BadFormula:
         """Return the error for finding something other than `what` at the cursor."""
@@ -228,8 +232,8 @@ class FormulaReader:
         return spaces.end() if spaces else position
 
 
-def _missing(what: str, name: str, position: int, advice: str) -> BadFormula:
-    return BadFormula(f"No {what} {quote(name)} on the sheet or in the data.{advice}", position)
+def _missing(what: str, name: str, position: int, advice: str, prefix: str = "") -> BadFormula:
+    return BadFormula(f"No {what} {quote(name)} on the sheet or in the data.{advice}", position, missing=prefix + name)
 
 
 def _starts_with(word: str, keywords: Sequence[str]) -> bool:

@@ -122,4 +122,4 @@ class MappedText:
         position = min(error.position, len(self.text))
         insertion = self.insertion_at(position)
         within = f"In the value of {quoted(insertion.name)}: " if insertion else ""
-        return BadFormula(within + error.message, self.sent_span(position)[0])
+        return BadFormula(within + error.message, self.sent_span(position)[0], missing=error.missing)

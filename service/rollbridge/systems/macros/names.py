@@ -225,4 +225,4 @@ def _with_owner(text: str, owner: str) -> str:
 def _missing(name: str, position: int, known: Iterable[str], advice: str) -> BadFormula:
     # The time to find similar names grows with their length and number, so both are limited.
     near = did_you_mean(name, islice(known, 5_000 // (len(name) + 1))) if len(name) <= 60 else ""
-    return BadFormula(f"No value is named {quoted(name)}.{near or ' ' + advice}", position)
+    return BadFormula(f"No value is named {quoted(name)}.{near or ' ' + advice}", position, missing=name)

@@ -15,7 +15,7 @@ from .evaluator import MacroEvaluator
 class MacroPlan(Plan):
     """A macro's rolls, its card, and the roll tables that it can reach, by their folded names."""
 
-    __slots__ = ("_macro", "_main", "_messages", "_rolls", "tables", "used", "visibility")
+    __slots__ = ("_macro", "_main", "_messages", "_rolls", "has_one_result", "tables", "used", "visibility")
 
     def __init__(self, macro: str, card: CardReader, tables: Mapping[str, StoredRollTable], used: Values) -> None:
         self.visibility = card.visibility
@@ -26,6 +26,7 @@ class MacroPlan(Plan):
         self._messages = card.messages
         #: The roll whose total is the result's, if only one is outermost.
         self._main = card.outermost[0] if len(card.outermost) == 1 else None
+        self.has_one_result = self._main is not None
 
     def roll(self, faces: Faces) -> Result:
         evaluator = MacroEvaluator(faces, self.tables)

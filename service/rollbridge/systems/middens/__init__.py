@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from rollbridge.systems.base import BadValue, Example, Plan, Value, Values
-from rollbridge.systems.games import Bounds, FormulaReader, Game, quote
+from rollbridge.systems.base import BadValue, Example, Plan, ReadOptions, Target, Value, Values
+from rollbridge.systems.games import Bounds, FormulaReader, Game, collapse_spaces, quote
 
 from . import traits
 from .formula import read_check
@@ -21,6 +21,8 @@ class Middens(Game):
 
     name = "middens"
     title = "Middens and Morals"
+    rules = 2
+    initiative_dice = "1d12"
     lookups = LOOKUPS
     examples = (
         Example("CrFI+Intimidate 60", "Cruel and Failed Isolation, with a skill, against DC 60", _CRUEL),
@@ -36,15 +38,39 @@ class Middens(Game):
     def bounds(self, spelling: str) -> Bounds | None:
         return traits.bounds(spelling)
 
-    def plan_from(self, reader: FormulaReader) -> Plan:
-        return read_check(reader)
+    def plan_from(self, reader: FormulaReader, options: ReadOptions) -> Plan:
+        return read_check(reader, options)
 
     def check_sheet(self, values: Values, *, new: bool) -> dict[str, Value]:
         sheet = super().check_sheet(values, new=new)
         for name in sheet:
             if name not in traits.TRAITS:
                 _refuse_near_trait(name)
+        if (self._free_inspirations(sheet) or 0) < 0:
+            raise BadValue(f"A character cannot have fewer than 0 {traits.FREE_INSPIRATIONS}.")
         return sheet
+
+    def check_player_edit(self, old: Values, new: Values) -> None:
+        before, after = self._free_inspirations(old), self._free_inspirations(new)
+        if (after or 0) > (before or 0):
+            raise BadValue(f"Only a GM may grant {traits.FREE_INSPIRATIONS}. Leave them at {before or 0}, and ask one.")
+        if after is None and before is not None:
+            raise BadValue(f"Only a GM may take the count of {traits.FREE_INSPIRATIONS} off a sheet. Leave it there.")
+
+    def _free_inspirations(self, values: Values) -> int | None:
+        count = next((values[name] for name in values if self.key(name) == self.key(traits.FREE_INSPIRATIONS)), None)
+        return count if isinstance(count, int) else None
+
+    def read_target(self, target: Target) -> Target:
+        text = collapse_spaces(str(target)).lower().removeprefix("vs ").removeprefix("dc ")
+        if (dc := traits.DCS.get(text)) is not None:
+            return dc
+        if text.isascii() and text.isdigit() and len(text) <= 6:
+            return int(text)
+        raise BadValue(f"A DC is a whole number from 0 up, or one of {', '.join(traits.DIFFICULTIES)}.")
+
+    def with_target(self, formula: str, target: Target) -> str:
+        return f"{formula.rstrip()} vs {target}"
 
     def derive(self, values: Values) -> dict[str, Any]:
         derived: dict[str, Any] = {"spellcasting": {}}

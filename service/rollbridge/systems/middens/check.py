@@ -1,13 +1,14 @@
 """The plan for one roll of Middens and Morals: draw a Virtue's d12s, keep some, and compare their total with the DC."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from rollbridge.dice import Die, Faces, Result
-from rollbridge.systems.base import BadValue, Odds, Plan, Values, Visibility
+from rollbridge.systems.base import BadValue, Odds, Plan, Target, TargetVerdict, Values, Visibility, total_verdict
 
 from .odds import kept_sums
+from .traits import FREE_INSPIRATIONS
 
 SIDES = 12
 #: How far one Inspiration moves the DC.
@@ -20,7 +21,8 @@ Keeping = Literal["highest", "lowest", "choose"]
 class DeclaredDc:
     """The DC that a formula gives, and the Inspirations that it declares.
 
-    `cap` is the highest `inspire` that the character's level allows, or None if the level is not known.
+    `cap` is the highest `inspire` that the character's level allows, or None if the level is not known. `position`
+    is where the formula first declares Free Inspirations.
     """
 
     dc: int
@@ -28,6 +30,7 @@ class DeclaredDc:
     free: int
     ease: int
     cap: int | None
+    position: int = field(default=0, compare=False)
 
     def final_dc(self, inspire: int) -> int:
         """Return the DC that the total must reach if `inspire` Inspirations are declared."""
@@ -47,7 +50,10 @@ class DeclaredDc:
 
 @dataclass(frozen=True, slots=True)
 class MiddensCheck(Plan):
-    """A plan that rolls `count` dice and keeps `kept` of them. `title` names its traits and modifiers in full."""
+    """A plan that rolls `count` dice and keeps `kept` of them. `title` names its traits and modifiers in full.
+
+    `spent` is how many Free Inspirations it takes from the sheet. They go with the roll, and not with a later keep.
+    """
 
     visibility: Visibility
     used: Values
@@ -58,17 +64,20 @@ class MiddensCheck(Plan):
     modifier: int
     declared_dc: DeclaredDc | None
     chooses: bool = False
+    spent: int = 0
+    rules: int = 1
 
     def roll(self, faces: Faces) -> Result:
         drawn = faces.draw_many(self.count, SIDES)
+        effects = {FREE_INSPIRATIONS: -self.spent} if self.spent else None
         if self.chooses:
             detail = {"keep": self.kept, "modifier": self.modifier}
             if self.declared_dc:
                 detail["dc"] = self.declared_dc.final_dc(self.declared_dc.inspire)
-            return Result(tuple(Die(SIDES, face) for face in drawn), outcome="pending", detail=detail)
+            return Result(tuple(Die(SIDES, face) for face in drawn), outcome="pending", detail=detail, effects=effects)
         # The sort is stable in both directions, so the earlier of two equal dice is the one that is kept.
         ranked = sorted(range(self.count), key=drawn.__getitem__, reverse=self.keeping == "highest")
-        return self._final_result(drawn, ranked[: self.kept])
+        return self._final_result(drawn, ranked[: self.kept], effects)
 
     def keep(self, pending: Result, dice: Sequence[int]) -> Result:
         if not self.chooses or pending.outcome != "pending":
@@ -82,13 +91,23 @@ class MiddensCheck(Plan):
                 raise BadValue(f"Die {index} is named twice. Name {self.kept} different dice.")
         return self._final_result([die.face for die in pending.dice], dice)
 
-    def _final_result(self, drawn: Sequence[int], kept: Collection[int]) -> Result:
+    def _final_result(
+        self, drawn: Sequence[int], kept: Collection[int], effects: dict[str, int] | None = None
+    ) -> Result:
         dice = tuple(Die(SIDES, face, marks=() if index in kept else ("dropped",)) for index, face in enumerate(drawn))
         total = sum(drawn[index] for index in kept) + self.modifier
         if not self.declared_dc:
             return Result(dice, total)
         outcome, detail = self.declared_dc.outcome_of(total)
-        return Result(dice, total, outcome, detail=detail)
+        return Result(dice, total, outcome, detail=detail, effects=effects)
+
+    def stated_target(self) -> Target | None:
+        return self.declared_dc.dc if self.declared_dc else None
+
+    def verdict(self, result: Result, target: Target) -> TargetVerdict | None:
+        if (declared := self.declared_dc) and isinstance(target, int):
+            target += declared.final_dc(declared.inspire) - declared.dc
+        return total_verdict(result.total, target)
 
     def describe(self, result: Result) -> str:
         asked = f"{self.title} {self.declared_dc}" if self.declared_dc else self.title

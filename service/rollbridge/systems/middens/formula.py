@@ -3,14 +3,16 @@
 import re
 from typing import cast
 
-from rollbridge.systems.base import BadFormula
+from rollbridge.systems.base import BadFormula, ReadOptions
 from rollbridge.systems.games import FormulaReader, NamedValue, collapse_spaces, format_sum, quote
 
 from .check import DeclaredDc, Keeping, MiddensCheck
 from .traits import (
     BOUNDS,
     CODES,
+    DCS,
     DIFFICULTIES,
+    FREE_INSPIRATIONS,
     LEVEL,
     SHARED_CODE,
     SHARED_CODE_ADVICE,
@@ -44,14 +46,13 @@ _DOT = re.compile(r"\.(?![0-9])")
 _SIGN = re.compile("[+-]")
 _WORD = re.compile(r"[^\s0-9+/-]")
 
-_DCS = {name.lower(): dc for name, dc in DIFFICULTIES.items()}
 
-
-def read_check(reader: FormulaReader) -> MiddensCheck:
+def read_check(reader: FormulaReader, options: ReadOptions) -> MiddensCheck:
     """Read a whole formula, and return its plan."""
     virtue, trauma = _traits(reader)
-    terms = list(reader.more_terms("skill", (*_OPTIONS, *" ".join(_DCS).split())))
+    terms = list(reader.more_terms("skill", (*_OPTIONS, *" ".join(DCS).split())))
     keeping, declared_dc = _options(reader)
+    spent = _spend(reader, declared_dc) if declared_dc and options.rules != 1 else 0
     return MiddensCheck(
         visibility=reader.visibility,
         used=reader.used,
@@ -62,7 +63,23 @@ def read_check(reader: FormulaReader) -> MiddensCheck:
         modifier=sum(term.amount for term in terms),
         declared_dc=declared_dc,
         chooses=keeping == "choose",
+        spent=spent,
+        rules=options.rules or max(options.least_rules, 2 if spent else 1),
     )
+
+
+def _spend(reader: FormulaReader, declared_dc: DeclaredDc) -> int:
+    """Return how many Free Inspirations the roll takes from the character's count. Without a count, it takes none."""
+    wanted = declared_dc.free + declared_dc.ease
+    if not (wanted and (held := reader.find(FREE_INSPIRATIONS, declared_dc.position))):
+        return 0
+    if wanted > held.number:
+        raise BadFormula(
+            f"This spends {wanted:,} of the character's {FREE_INSPIRATIONS}, and they have {held.number:,}. "
+            "Spend fewer, or ask the GM to grant more.",
+            declared_dc.position,
+        )
+    return wanted
 
 
 def _traits(reader: FormulaReader) -> tuple[NamedValue, NamedValue]:
@@ -146,7 +163,7 @@ def _dc(reader: FormulaReader) -> int:
     if reader.at_number:
         return reader.number("the DC")
     if name := reader.take(_DIFFICULTY):
-        return _DCS[collapse_spaces(name[0]).lower()]
+        return DCS[collapse_spaces(name[0]).lower()]
     raise reader.expected(f"a DC: a whole number, or one of {', '.join(DIFFICULTIES)}", DIFFICULTIES)
 
 
@@ -173,4 +190,5 @@ def _declared_dc(reader: FormulaReader, dc: int | None, declared: dict[str, Name
                 level.position,
             )
     known = reader.optional_number(LEVEL)
-    return DeclaredDc(dc, inspire, free, ease, None if known is None else inspiration_cap(known))
+    position = next((one.position for one in declared.values() if one.name != "inspire"), 0)
+    return DeclaredDc(dc, inspire, free, ease, None if known is None else inspiration_cap(known), position)

@@ -35,10 +35,13 @@ DIFFICULTIES = {
     "Heroic": 44,
     "Impossible": 64,
 }
+DCS = {name.lower(): dc for name, dc in DIFFICULTIES.items()}
 
 BOUNDS: dict[Trait, Bounds] = {"virtue": Bounds(1, 9), "hardened": Bounds(0, 10), "failed": Bounds(0, 5)}
 LEVEL = "level"
 LEVELS = Bounds(0, 1_000)
+#: From rules 2, `free` and `ease` spend this value if there is one. It has no bounds here, as rules 1 gave it none.
+FREE_INSPIRATIONS = "Free Inspirations"
 
 #: The kind of each trait, by its full name.
 TRAITS: dict[str, Trait] = {

@@ -164,7 +164,7 @@ class SourceText:
         # limited.
         near = did_you_mean(name, islice(self.values, 5_000 // (len(name) + 1))) if len(name) <= 60 else ""
         advice = advice or near or " Add it to the character's sheet or the roll's data."
-        return BadFormula(f"No value is named {quoted(name)}.{advice}", position)
+        return BadFormula(f"No value is named {quoted(name)}.{advice}", position, missing=name)
 
     def substitute(self, start: int, end: int, name: str, value: str) -> None:
         """Replace the name between `start` and `end` with a value."""
@@ -195,7 +195,7 @@ class SourceText:
                 position = edit.start
                 if edit.name is not None:
                     within = within or f"In the value of {quoted(edit.name)}: "
-        return BadFormula(within + error.message, self.start + position)
+        return BadFormula(within + error.message, self.start + position, missing=error.missing)
 
     def _check_characters(self) -> None:
         if not self.text.isascii() and (broken := _SURROGATE.search(self.text)):

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from rollbridge.systems.base import BadValue, Example, Plan, Value, Values
+from rollbridge.dice import Number, Result
+from rollbridge.systems.base import BadFormula, BadValue, Example, Plan, ReadOptions, Target, Value, Values
 from rollbridge.systems.games import Bounds, FormulaReader, Game, quote
 
 from . import traits, vices
-from .formula import read_plan
+from .formula import read_plan, read_test
 from .lookups import LOOKUPS
 
 
@@ -15,6 +16,7 @@ class Viscounts(Game):
 
     name = "viscounts"
     title = "Viscounts & Vagabonds"
+    initiative_dice = "1d10"
     lookups = LOOKUPS
     examples = (
         Example("5 6X2", "Five dice, for a pair of 6s or better"),
@@ -34,7 +36,7 @@ class Viscounts(Game):
     def bounds(self, spelling: str) -> Bounds | None:
         return traits.bounds(spelling)
 
-    def plan_from(self, reader: FormulaReader) -> Plan:
+    def plan_from(self, reader: FormulaReader, options: ReadOptions) -> Plan:
         return read_plan(reader)
 
     def check_sheet(self, values: Values, *, new: bool) -> dict[str, Value]:
@@ -44,6 +46,26 @@ class Viscounts(Game):
                 raise BadValue(f'{quote(prefix)} needs a name after the dot, as in "vice.Gambling".')
         vices.check_vices(sheet, new=new)
         return sheet
+
+    def read_target(self, target: Target) -> Target:
+        text = str(target).strip()
+        try:
+            return read_test(FormulaReader(f"TN {text}" if text.isdigit() else text, {}, self))
+        except BadFormula as error:
+            raise BadValue(f'A target here is a test, such as "7X3". {error}') from None
+
+    def with_target(self, formula: str, target: Target) -> str:
+        return f"{formula.rstrip()} {target}"
+
+    def rank(self, result: Result) -> tuple[Number, ...] | None:
+        # The set with more dice wins, and then the higher face. Any failure beats a botch.
+        if result.total is None:
+            return None
+        return (
+            (result.total, result.detail["set"]["face"])
+            if result.total and result.detail
+            else (0, -(result.outcome == "botch"))
+        )
 
     def value_label(self, name: str) -> str:
         return traits.label(name)

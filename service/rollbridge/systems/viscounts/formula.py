@@ -30,6 +30,9 @@ _RESIST_OPTIONS = ("by", "stake")
 _COMPARISONS = ("highest", "sum")
 _AN_ATTRIBUTE = f"an Attribute ({', '.join(ATTRIBUTES)})"
 
+_A_TARGET, _A_SIZE = "a target", "the size of the set"
+
+_TN = re.compile("tn", re.IGNORECASE)
 _TEST = re.compile(r"(?:([0-9]+)\s*)?[Xx](?:\s*([0-9]+))?(?!\S)")
 _WORD = re.compile(r"[A-Za-z]+(?!\S)")
 _LETTER = re.compile(r"[^\s0-9+-]")
@@ -39,6 +42,11 @@ _SIGN = re.compile("[+-]")
 def read_plan(reader: FormulaReader) -> Plan:
     """Read a whole formula, and return its plan."""
     return _resistance(reader) if reader.keyword("resist") else _PoolTestReader(reader).read()
+
+
+def read_test(reader: FormulaReader) -> str:
+    """Read a test that stands alone, such as "X3 TN 7", and return it as "7X3"."""
+    return _PoolTestReader(reader).read_test_alone()
 
 
 class _PoolTestReader:
@@ -76,7 +84,16 @@ class _PoolTestReader:
             size=self._size,
             joined="joined" in self._flags,
             at_risk=None if "harmless" in self._flags else at_risk,
+            states_test=reader.gave(_A_TARGET, _A_SIZE),
         )
+
+    def read_test_alone(self) -> str:
+        reader = self._reader
+        while not reader.done and (reader.peek(_TEST) or reader.peek(_TN)):
+            self._option()
+        if not (reader.done and reader.gave(_A_TARGET, _A_SIZE)):
+            raise reader.expected("a test")
+        return f"{self._target}X{self._size}"
 
     def _first_term(self) -> SumTerm:
         reader = self._reader
@@ -99,7 +116,7 @@ class _PoolTestReader:
             return
         match reader.keyword(*_OPTIONS):
             case "tn":
-                reader.allow_once("a target", start)
+                reader.allow_once(_A_TARGET, start)
                 self._target = reader.number("the target", TARGETS)
             case "with":
                 self._add_relationship(reader.name(RELATIONSHIP))
@@ -121,10 +138,10 @@ class _PoolTestReader:
     def _read_test(self, test: re.Match[str]) -> None:
         reader = self._reader
         if test[1]:
-            reader.allow_once("a target", test.start(1))
+            reader.allow_once(_A_TARGET, test.start(1))
             self._target = reader.within(test[1], "the target", TARGETS, test.start(1))
         if test[2]:
-            reader.allow_once("the size of the set", test.start(2))
+            reader.allow_once(_A_SIZE, test.start(2))
             self._size = reader.within(test[2], "the size of the set", SETS, test.start(2))
 
     def _add_relationship(self, relationship: NamedValue | None) -> None:

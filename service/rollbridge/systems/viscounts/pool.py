@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from rollbridge.dice import Die, Faces, Mark, Result
-from rollbridge.systems.base import Odds, Plan, Values, Visibility
+from rollbridge.dice import Die, Faces, ListedFaces, Mark, Result
+from rollbridge.systems.base import Odds, Plan, Target, TargetVerdict, Values, Visibility
 
 from .odds import pool_odds
 from .traits import SIDES
 
 _OUTCOME_WORDS = {"tainted": "tainted success"}
+_VERDICTS: dict[str | None, TargetVerdict] = {"success": "pass", "tainted": "tainted"}
 
 
 def is_botch(faces: Sequence[int]) -> bool:
@@ -34,7 +35,7 @@ def format_faces(dice: Iterable[Die], term: int) -> str:
 class PoolTest(Plan):
     """A plan that draws `pool` dice and then `taint` dice, and looks for `size` equal faces of `target` or more.
 
-    A botch takes one point from the Attribute that `at_risk` names.
+    A botch takes one point from the Attribute that `at_risk` names. `states_test` says if the formula gave a test.
     """
 
     visibility: Visibility
@@ -46,6 +47,7 @@ class PoolTest(Plan):
     size: int
     joined: bool
     at_risk: str | None
+    states_test: bool = field(default=False, compare=False)
 
     def roll(self, faces: Faces) -> Result:
         drawn = faces.draw_many(self.pool + self.taint, SIDES)
@@ -62,6 +64,16 @@ class PoolTest(Plan):
     def _die(self, face: int, is_taint: bool, matches: bool) -> Die:
         marks: tuple[Mark, ...] = ("matched",) if matches and (self.joined or not is_taint) else ()
         return Die(SIDES, face, 1, marks=(*marks, "taint")) if is_taint else Die(SIDES, face, marks=marks)
+
+    def stated_target(self) -> Target | None:
+        return f"{self.target}X{self.size}" if self.states_test else None
+
+    def verdict(self, result: Result, target: Target) -> TargetVerdict | None:
+        face, _, size = str(target).partition("X")
+        if not (face.isdecimal() and size.isdecimal()):
+            return None
+        called = replace(self, target=int(face), size=int(size))
+        return _VERDICTS.get(called.roll(ListedFaces([die.face for die in result.dice])).outcome, "fail")
 
     def describe(self, result: Result) -> str:
         breakdown = format_faces(result.dice, 0)

@@ -1,1 +1,1 @@
-"""The decisions about an earlier roll: revealing it, keeping its dice, and applying its effects."""
+"""The decisions about an earlier record: revealing or unsealing it, keeping its dice, and applying its effects."""

@@ -1,20 +1,20 @@
 """The decision that applies a hidden roll's effects to its character's sheet. A roll is applied at most once.
 
-The roll cannot do that itself, as a public one does, because every seat can read the sheets.
+The roll cannot do that itself, as a public one does, because every seat would see that a sheet had changed.
 """
 
 from msgspec.structs import replace
 
-from rollbridge.ledger.records import SheetRecord
 from rollbridge.protocol.errors import RequestError
 from rollbridge.systems import SYSTEMS, BadValue
 from rollbridge.systems.values import apply_effects
 from rollbridge.tables import facts
 from rollbridge.tables.access import Caller, admit_gm, admit_viewer
-from rollbridge.tables.facts import CompletedRequest, SheetState
-from rollbridge.tables.rolls import WriteResult
-from rollbridge.tables.rows import Row
-from rollbridge.tables.sheet_changes import describe_changes
+from rollbridge.tables.facts import CompletedRequest
+from rollbridge.tables.rows import Row, Viewer, WriteResult
+from rollbridge.tables.sheets.change_text import describe_changes
+from rollbridge.tables.sheets.lookup import FoundSheet, sheet_meant, sheets_named
+from rollbridge.tables.sheets.writing import write_sheet
 from rollbridge.tables.transaction import Transaction
 
 
@@ -30,7 +30,9 @@ def apply_roll(transaction: Transaction, caller: Caller, of: Row) -> WriteResult
         raise _refusal(of, "is not a hidden roll. A public roll changes its sheet by itself.")
     if not (roll.character and roll.result.effects):
         raise _refusal(of, "changes no sheet, so there is nothing to apply.")
-    if not (stored := transaction.sheet(roll.character)):
+    if not (
+        stored := _sheet_of(transaction, viewer, of, roll.character, private=roll.character in (roll.private or ()))
+    ):
         raise _refusal(of, f"is for {roll.character}, whose sheet has been deleted.")
 
     old, system = stored.sheet, SYSTEMS[roll.system]
@@ -45,10 +47,18 @@ def apply_roll(transaction: Transaction, caller: Caller, of: Row) -> WriteResult
     text = (
         f"{name} applied roll #{of.seq} to the sheet of {roll.character}: {describe_changes(system, old, sheet, '')}."
     )
-    row = transaction.append(SheetRecord(viewer.seat, roll.character, sheet, of.seq, **transaction.envelope()), text)
-    transaction.changes[facts.sheet_key(roll.character)] = SheetState(sheet, row.seq)
-    transaction.changes[facts.applied_key(of.seq)] = CompletedRequest(row.seq, "")
+    row = write_sheet(
+        transaction, viewer.seat, stored, stored.name, sheet, text, private=stored.private, applies=of.seq
+    )
+    transaction.changes[facts.applied_key(of.seq)] = CompletedRequest(row.seq, facts.PRIVATELY * stored.private)
     return WriteResult(viewer, row.seq, row)
+
+
+def _sheet_of(transaction: Transaction, gm: Viewer, of: Row, name: str, *, private: bool) -> FoundSheet | None:
+    """Return the sheet that a roll was for. Of several with its name, that is the one most like what it read."""
+    sheets = sheets_named(transaction, gm, name)
+    alike = [found for found in sheets if found.private == private] or sheets
+    return sheet_meant(transaction, gm, [found for found in alike if found.sheet.owner == of.seat] or alike)
 
 
 def _refusal(of: Row, words: str) -> RequestError:

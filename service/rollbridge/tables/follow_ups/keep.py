@@ -9,8 +9,7 @@ from rollbridge.tables import facts
 from rollbridge.tables.access import Caller, admit_player
 from rollbridge.tables.chat_text import keep_line
 from rollbridge.tables.facts import CompletedRequest
-from rollbridge.tables.rolls import WriteResult
-from rollbridge.tables.rows import Row, Viewer
+from rollbridge.tables.rows import Row, Viewer, WriteResult
 from rollbridge.tables.transaction import Transaction
 
 

@@ -9,8 +9,7 @@ from rollbridge.tables import facts
 from rollbridge.tables.access import Caller, admit_player
 from rollbridge.tables.chat_text import reveal_line
 from rollbridge.tables.facts import CompletedRequest
-from rollbridge.tables.rolls import WriteResult
-from rollbridge.tables.rows import Row, Viewer
+from rollbridge.tables.rows import Row, Viewer, WriteResult
 from rollbridge.tables.transaction import Transaction
 
 NEARBY_MINUTES = 5
@@ -42,7 +41,10 @@ class HiddenRolls:
 def check_reveal(viewer: Viewer, of: Row) -> None:
     """Refuse unless this is a hidden roll that the seat may see. A seat may reveal exactly those."""
     if not of.hidden:
-        raise RequestError("not_hidden", f"Record #{of.seq} is not a hidden roll, so there is nothing to reveal.")
+        raise RequestError(
+            "not_hidden",
+            f"Record #{of.seq} has no hidden roll, sealed target or private sheet to reveal.",
+        )
     if not of.hidden_for(viewer):
         raise RequestError("forbidden", "A player may reveal only their own gm rolls. Ask a GM to reveal this one.")
 

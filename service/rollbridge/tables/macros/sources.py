@@ -10,6 +10,8 @@ from rollbridge.systems import Sources, Values, Visibility
 from rollbridge.systems.chat_commands import more_hidden
 from rollbridge.systems.roll_tables import StoredRollTable
 from rollbridge.tables import facts
+from rollbridge.tables.rows import Viewer
+from rollbridge.tables.sheets.lookup import FoundSheet, keys_of_name, private_sheets_named, public_sheet, sheet_meant
 from rollbridge.tables.transaction import FactsNotLoaded, Transaction
 
 from .saved_macros import macros_by_name
@@ -20,13 +22,18 @@ MAX_SHEETS = 32
 class TableSources(Sources):
     """The sources for one reading of a text by one seat. `visibility` is that of the most hidden saved macro it used.
 
+    `private` has the private sheets that it read, as in a roll's record. That may include its own `character`.
+
     Use it in a `with` block. A roll table that is not loaded yet is reported as missing, and the block then ends with
     `FactsNotLoaded`, even if the text was refused. So one read of the store fetches a whole level of nested tables.
     """
 
-    def __init__(self, transaction: Transaction, seat_id: str, text: str) -> None:
-        self._transaction, self._seat_id, self._texts = transaction, seat_id, [text]
-        self._sheets_read: set[str] = set()
+    def __init__(
+        self, transaction: Transaction, viewer: Viewer, text: str, character: FoundSheet | None = None
+    ) -> None:
+        self._transaction, self._viewer, self._texts = transaction, viewer, [text]
+        own = [character] if character and character.private else []
+        self._sheets_read = {found.name.strip().casefold(): found for found in own}
         self._complete = True
         self.visibility: Visibility = "public"
 
@@ -36,16 +43,26 @@ class TableSources(Sources):
 
     @cached_property
     def _find_macro(self) -> Callable[[str], SavedMacro | None]:
-        return macros_by_name(self._transaction, self._seat_id)
+        return macros_by_name(self._transaction, self._viewer.seat)
+
+    @property
+    def private(self) -> dict[str, int]:
+        return {found.name: found.seq for found in self._sheets_read.values() if found.private}
 
     def sheet(self, character: str) -> Values | None:
-        if (name := self._sheet_names.get(character.strip().casefold())) is None:
+        folded = character.strip().casefold()
+        if not (found := self._sheets_read.get(folded) or self._find_sheet(folded)):
             return None
-        self._sheets_read.add(name)
+        self._sheets_read[folded] = found
         if len(self._sheets_read) > MAX_SHEETS:
             raise RequestError("bad_formula", f"A macro may read {MAX_SHEETS} sheets. Split it in two.", position=0)
-        stored = self._transaction.sheet(name)
-        return stored.sheet.values if stored else None
+        return found.sheet.values
+
+    def _find_sheet(self, folded: str) -> FoundSheet | None:
+        transaction, name = self._transaction, self._sheet_names.get(folded)
+        transaction.need(keys_of_name(self._viewer, name or folded))
+        public = [found] if name and (found := public_sheet(transaction, name)) else []
+        return sheet_meant(transaction, self._viewer, private_sheets_named(transaction, self._viewer, folded) + public)
 
     def saved_macro(self, name: str) -> str | None:
         if (macro := self._find_macro(name)) is None:

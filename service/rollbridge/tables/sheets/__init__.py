@@ -1,0 +1,1 @@
+"""Decisions about character sheets, public and private. The table's system sets their rules."""
