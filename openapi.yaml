@@ -23,10 +23,13 @@ servers:
   description: A service on this computer.
 tags:
 - name: Tables and seats
+- name: Invites
 - name: Rolls and records
 - name: Sheets
 - name: Calls and initiative
 - name: Macros and roll tables
+- name: Sharing
+- name: Organisers
 - name: Systems
 - name: Service
 paths:
@@ -39,6 +42,7 @@ paths:
       description: The reply holds the token and the link of its first GM. With an `id`, the request is safe to resend.
       security:
       - hostKey: []
+      - organiserKey: []
       requestBody:
         required: true
         content:
@@ -77,7 +81,10 @@ paths:
         '403':
           $ref: '#/components/responses/forbidden_origin'
         '409':
-          description: '`id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.'
+          description: |-
+            `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
+
+            `table_limit`: The organiser has as many tables as the host allows, or the service as many organisers as it may.
           content:
             application/json:
               schema:
@@ -85,6 +92,8 @@ paths:
               examples:
                 id_reused:
                   $ref: '#/components/examples/id_reused'
+                table_limit:
+                  $ref: '#/components/examples/table_limit'
         '413':
           $ref: '#/components/responses/too_large'
         '429':
@@ -98,8 +107,10 @@ paths:
       tags:
       - Tables and seats
       summary: List the tables and their seats
+      description: An organiser gets only those that they made.
       security:
       - hostKey: []
+      - organiserKey: []
       parameters:
       - name: after
         in: query
@@ -181,6 +192,7 @@ paths:
       summary: Delete a table and all its data
       security:
       - hostKey: []
+      - organiserKey: []
       parameters:
       - $ref: '#/components/parameters/table'
       responses:
@@ -204,9 +216,11 @@ paths:
       tags:
       - Tables and seats
       summary: Add a seat
-      description: Only a GM may add one. With an `id`, the request is safe to resend.
+      description: A GM may add any. Whoever holds an invite may add one of its role, under a name that no seat has; a refusal
+        spends none of its uses. With an `id`, the request is safe to resend.
       security:
       - seatToken: []
+      - inviteToken: []
       parameters:
       - $ref: '#/components/parameters/table'
       requestBody:
@@ -262,9 +276,11 @@ paths:
           description: |-
             `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
 
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
+
+            `name_taken`: A seat at the table has that name already.
           content:
             application/json:
               schema:
@@ -276,6 +292,8 @@ paths:
                   $ref: '#/components/examples/table_full'
                 table_ended:
                   $ref: '#/components/examples/table_ended'
+                name_taken:
+                  $ref: '#/components/examples/name_taken'
         '413':
           $ref: '#/components/responses/too_large'
         '429':
@@ -295,6 +313,7 @@ paths:
       security:
       - seatToken: []
       - hostKey: []
+      - organiserKey: []
       parameters:
       - $ref: '#/components/parameters/table'
       - $ref: '#/components/parameters/seat'
@@ -362,6 +381,7 @@ paths:
       security:
       - seatToken: []
       - hostKey: []
+      - organiserKey: []
       parameters:
       - $ref: '#/components/parameters/table'
       - $ref: '#/components/parameters/seat'
@@ -388,6 +408,183 @@ paths:
                   $ref: '#/components/examples/table_ended'
                 last_gm:
                   $ref: '#/components/examples/last_gm'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/invites:
+    post:
+      operationId: make_invite
+      tags:
+      - Invites
+      summary: Make an invite
+      description: Only a GM may. Its link opens a page that asks for a name, and its token can do nothing but add a seat.
+        With an `id`, the request is safe to resend.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewInvite'
+            examples:
+              '1':
+                summary: For five players
+                value:
+                  uses: 5
+      responses:
+        '201':
+          description: Stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InviteGrant'
+              examples:
+                '1':
+                  $ref: '#/components/examples/make_invite_1'
+        '200':
+          description: 'It was done before: this is the first answer.'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InviteGrant'
+              examples:
+                '1':
+                  $ref: '#/components/examples/make_invite_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '409':
+          description: |-
+            `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
+
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
+
+            `table_ended`: The table has ended, and is read-only.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                id_reused:
+                  $ref: '#/components/examples/id_reused'
+                table_full:
+                  $ref: '#/components/examples/table_full'
+                table_ended:
+                  $ref: '#/components/examples/table_ended'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+    get:
+      operationId: list_invites
+      tags:
+      - Invites
+      summary: List the invites that can still admit someone
+      description: For a GM.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InviteList'
+              examples:
+                '1':
+                  $ref: '#/components/examples/list_invites_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/invites/{invite}:
+    delete:
+      operationId: withdraw_invite
+      tags:
+      - Invites
+      summary: Withdraw an invite
+      description: For a GM. Those who have joined with it keep their seats.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      - $ref: '#/components/parameters/invite'
+      responses:
+        '204':
+          description: Done.
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/qr:
+    post:
+      operationId: draw_qr_code
+      tags:
+      - Invites
+      summary: Draw a link as a QR code
+      description: For a GM's page, which may know a better address for an invite than the service does. Nothing is stored.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/QrRequest'
+            examples:
+              '1':
+                summary: An address
+                value:
+                  text: http://127.0.0.1:8765
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QrCode'
+              examples:
+                '1':
+                  $ref: '#/components/examples/draw_qr_code_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '413':
+          $ref: '#/components/responses/too_large'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
@@ -582,7 +779,7 @@ paths:
 
             `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
 
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -768,6 +965,7 @@ paths:
       security:
       - seatToken: []
       - hostKey: []
+      - organiserKey: []
       parameters:
       - $ref: '#/components/parameters/table'
       responses:
@@ -872,7 +1070,7 @@ paths:
           $ref: '#/components/responses/not_found'
         '409':
           description: |-
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `not_hidden`: The record is not a hidden roll, a call with a sealed target, or a private sheet.
 
@@ -1013,7 +1211,7 @@ paths:
           $ref: '#/components/responses/not_found'
         '409':
           description: |-
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -1076,6 +1274,7 @@ paths:
       security:
       - seatToken: []
       - hostKey: []
+      - organiserKey: []
       parameters:
       - $ref: '#/components/parameters/table'
       requestBody:
@@ -1305,7 +1504,7 @@ paths:
           $ref: '#/components/responses/not_found'
         '409':
           description: |-
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -1433,7 +1632,7 @@ paths:
           description: |-
             `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
 
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
           content:
@@ -1514,7 +1713,7 @@ paths:
           description: |-
             `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
 
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
           content:
@@ -1732,7 +1931,7 @@ paths:
           description: |-
             `id_reused`: The caller used this id for a different request, or for a link that cannot be shown again.
 
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -1853,7 +2052,7 @@ paths:
           $ref: '#/components/responses/forbidden'
         '409':
           description: |-
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -2000,7 +2199,7 @@ paths:
           $ref: '#/components/responses/forbidden'
         '409':
           description: |-
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -2178,7 +2377,7 @@ paths:
           $ref: '#/components/responses/forbidden'
         '409':
           description: |-
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
 
@@ -2283,7 +2482,7 @@ paths:
           $ref: '#/components/responses/not_found'
         '409':
           description: |-
-            `table_full`: The table is at its limit of seats, sheets, roll tables, saved macros, combatants or log size.
+            `table_full`: The table is at its limit of seats, sheets, roll tables, macros, combatants, invites or log size.
 
             `table_ended`: The table has ended, and is read-only.
           content:
@@ -2423,6 +2622,478 @@ paths:
           $ref: '#/components/responses/unauthorized'
         '403':
           $ref: '#/components/responses/forbidden'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/records/{seq}/proof:
+    get:
+      operationId: make_proof_link
+      tags:
+      - Sharing
+      summary: Get a short link to the receipt of a roll
+      description: Anyone who has the link can open that one receipt, for as long as the table exists. The seq of the roll's
+        reveal or keep gives the same link.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      - $ref: '#/components/parameters/seq'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Proof'
+              examples:
+                '1':
+                  $ref: '#/components/examples/make_proof_link_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden_origin'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/proof:
+    get:
+      operationId: open_proof_link
+      tags:
+      - Sharing
+      summary: Get the receipt that a short proof link stands for
+      description: A hidden roll stays sealed in it until it is revealed.
+      security:
+      - proofToken: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Receipt'
+              examples:
+                '1':
+                  $ref: '#/components/examples/open_proof_link_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden_origin'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/tables/{table}/transcript:
+    get:
+      operationId: write_transcript
+      tags:
+      - Sharing
+      summary: Save the table's history as a transcript or a spreadsheet
+      description: By default it has only what every seat may see. Each roll has a short proof link. In CSV, a text that a
+        spreadsheet would take for a formula has an apostrophe before it.
+      security:
+      - seatToken: []
+      parameters:
+      - $ref: '#/components/parameters/table'
+      - name: format
+        in: query
+        required: false
+        allowEmptyValue: true
+        schema:
+          type: string
+          enum:
+          - csv
+          - html
+          - markdown
+          default: html
+      - name: role
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Write only what this role may see. A player gets their own view.
+        schema:
+          type: string
+          enum:
+          - gm
+          - player
+          - spectator
+          default: spectator
+      - name: since
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: From this time, in Unix milliseconds.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+      - name: until
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Before this time, in Unix milliseconds.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+      - name: after
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Only records past this seq.
+        schema:
+          type: integer
+          minimum: -1
+          maximum: 9007199254740991
+          default: -1
+          format: int64
+      - name: before
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: Only records before this seq.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+      - name: zone
+        in: query
+        required: false
+        allowEmptyValue: true
+        description: The time zone to write times in, such as `Europe/Oslo`.
+        schema:
+          type: string
+          maxLength: 100
+          default: UTC
+      responses:
+        '200':
+          description: The answer.
+          content:
+            text/html:
+              schema:
+                type: string
+              examples:
+                '1':
+                  $ref: '#/components/examples/write_transcript_1'
+            text/markdown:
+              schema:
+                type: string
+              examples:
+                '1':
+                  $ref: '#/components/examples/write_transcript_2'
+            text/csv:
+              schema:
+                type: string
+              examples:
+                '1':
+                  $ref: '#/components/examples/write_transcript_3'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/organisers:
+    post:
+      operationId: add_organiser
+      tags:
+      - Organisers
+      summary: Add an organiser
+      description: Their key works as the host key does, but only for the tables that it made. If the reply is lost, look
+        for them in the list, and replace their key.
+      security:
+      - hostKey: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewOrganiser'
+            examples:
+              '1':
+                summary: With up to 20 tables
+                value:
+                  name: Saturday morning
+                  limit: 20
+      responses:
+        '201':
+          description: Stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OrganiserGrant'
+              examples:
+                '1':
+                  $ref: '#/components/examples/add_organiser_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '409':
+          description: '`table_limit`: The organiser has as many tables as the host allows, or the service as many organisers
+            as it may.'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Failure'
+              examples:
+                table_limit:
+                  $ref: '#/components/examples/table_limit'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+    get:
+      operationId: list_organisers
+      tags:
+      - Organisers
+      summary: List the organisers and their tables
+      security:
+      - hostKey: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OrganiserList'
+              examples:
+                '1':
+                  $ref: '#/components/examples/list_organisers_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/organisers/{organiser}:
+    put:
+      operationId: edit_organiser
+      tags:
+      - Organisers
+      summary: Change an organiser's name, or their limit of tables
+      security:
+      - hostKey: []
+      parameters:
+      - $ref: '#/components/parameters/organiser'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OrganiserEdit'
+            examples:
+              '1':
+                summary: Another limit
+                value:
+                  limit: 20
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OrganiserInfo'
+              examples:
+                '1':
+                  $ref: '#/components/examples/edit_organiser_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+    delete:
+      operationId: remove_organiser
+      tags:
+      - Organisers
+      summary: Remove an organiser
+      description: Their key and their wall stop at once. Their tables go on, and the host still manages them.
+      security:
+      - hostKey: []
+      parameters:
+      - $ref: '#/components/parameters/organiser'
+      responses:
+        '204':
+          description: Done.
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/organisers/{organiser}/key:
+    post:
+      operationId: replace_organiser_key
+      tags:
+      - Organisers
+      summary: Replace an organiser's key
+      description: The old key stops at once, and so does the link of their wall. They keep their tables.
+      security:
+      - hostKey: []
+      parameters:
+      - $ref: '#/components/parameters/organiser'
+      responses:
+        '201':
+          description: Stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OrganiserGrant'
+              examples:
+                '1':
+                  $ref: '#/components/examples/replace_organiser_key_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/wall:
+    get:
+      operationId: read_wall_links
+      tags:
+      - Organisers
+      summary: Get the links of an organiser's wall
+      security:
+      - organiserKey: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WallLinks'
+              examples:
+                '1':
+                  $ref: '#/components/examples/read_wall_links_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/wall/token:
+    post:
+      operationId: replace_wall_token
+      tags:
+      - Organisers
+      summary: Replace the links of an organiser's wall
+      description: The old ones stop at once.
+      security:
+      - organiserKey: []
+      responses:
+        '201':
+          description: Stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WallLinks'
+              examples:
+                '1':
+                  $ref: '#/components/examples/replace_wall_token_1'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal'
+        '503':
+          $ref: '#/components/responses/store_unavailable'
+  /v1/wall/rolls:
+    post:
+      operationId: read_wall
+      tags:
+      - Organisers
+      summary: Read the new public rolls of all an organiser's tables
+      description: Ask about once a second, each time with the last answer's `after`. A table's first answer looks at its
+        last 8 records, and each later one at its last 100. Nothing is stored.
+      security:
+      - wallToken: []
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WallQuery'
+            examples:
+              '1':
+                summary: The first answer
+                value: {}
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WallPage'
+              examples:
+                '1':
+                  $ref: '#/components/examples/read_wall_1'
+        '400':
+          $ref: '#/components/responses/bad_request'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden_origin'
         '413':
           $ref: '#/components/responses/too_large'
         '429':
@@ -2892,6 +3563,22 @@ components:
       type: http
       scheme: bearer
       description: 'The host key: the host''s link after the `#`.'
+    organiserKey:
+      type: http
+      scheme: bearer
+      description: 'An organiser''s key: their link after the `#`. It reaches only the tables that it made.'
+    inviteToken:
+      type: http
+      scheme: bearer
+      description: 'An invite''s token: its link''s part after the last dot.'
+    wallToken:
+      type: http
+      scheme: bearer
+      description: 'A wall''s token: its link after the `#`.'
+    proofToken:
+      type: http
+      scheme: bearer
+      description: 'A short proof link''s token: its part after the last dot.'
   parameters:
     table:
       name: table
@@ -2935,6 +3622,24 @@ components:
         minimum: 0
         maximum: 9007199254740991
       example: 22
+    invite:
+      name: invite
+      in: path
+      required: true
+      description: An invite's id, as in the list of them.
+      schema:
+        type: string
+        minLength: 1
+      example: e107e5237ea156b2
+    organiser:
+      name: organiser
+      in: path
+      required: true
+      description: An organiser's id, as in the list of them.
+      schema:
+        type: string
+        minLength: 1
+      example: '5d1c0e7a93b2f468'
     name:
       name: name
       in: path
@@ -4279,6 +4984,78 @@ components:
       - time
       - hash
       - sig
+    InviteGrant:
+      description: An invite with its token and link. Only a resend of the request, with its `id`, shows them again.
+      type: object
+      properties:
+        invite:
+          type: string
+        role:
+          type: string
+          enum:
+          - player
+          - spectator
+        by:
+          type: string
+        expires:
+          type: integer
+          format: int64
+        used:
+          type: integer
+          format: int64
+        uses:
+          type: integer
+          format: int64
+        token:
+          type: string
+        link:
+          type: string
+      required:
+      - invite
+      - role
+      - by
+      - expires
+      - used
+      - token
+      - link
+    InviteInfo:
+      description: An invite that the GM `by` made. It has admitted `used` people, and admits `uses` in all if it has that.
+      type: object
+      properties:
+        invite:
+          type: string
+        role:
+          type: string
+          enum:
+          - player
+          - spectator
+        by:
+          type: string
+        expires:
+          type: integer
+          format: int64
+        used:
+          type: integer
+          format: int64
+        uses:
+          type: integer
+          format: int64
+      required:
+      - invite
+      - role
+      - by
+      - expires
+      - used
+    InviteList:
+      description: The invites that can still admit someone, oldest first.
+      type: object
+      properties:
+        invites:
+          type: array
+          items:
+            $ref: '#/components/schemas/InviteInfo'
+      required:
+      - invites
     JoinFrame:
       description: Subscribe to a table's entries, either from now or past the record at seq `after`, whose hash is `hash`.
       type: object
@@ -4553,6 +5330,40 @@ components:
       additionalProperties: false
       required:
       - name
+    NewInvite:
+      description: An invite to make.
+      type: object
+      properties:
+        uses:
+          description: How many it admits. By default, any number.
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 1000000
+          format: int64
+        role:
+          type: string
+          enum:
+          - player
+          - spectator
+          default: player
+        expires:
+          description: In Unix milliseconds, within a year. By default, in a day.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        id:
+          description: Random text that makes the request safe to resend.
+          type:
+          - string
+          - 'null'
+          maxLength: 128
+          pattern: ^[ -~]+$
+      additionalProperties: false
     NewLink:
       description: |-
         A request to replace a seat's link.
@@ -4567,8 +5378,29 @@ components:
           - 'null'
           maxLength: 128
           pattern: ^[ -~]+$
+    NewOrganiser:
+      description: An organiser to add.
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 100
+          minLength: 1
+        limit:
+          description: How many tables they may have at once.
+          type: integer
+          minimum: 0
+          maximum: 1000
+          default: 1000
+          format: int64
+      additionalProperties: false
+      required:
+      - name
     NewSeat:
-      description: A seat to add.
+      description: |-
+        A seat to add. By default it is a player's, or has its invite's role.
+
+        With an invite, `id` must be a secret of at least 32 random characters.
       type: object
       properties:
         name:
@@ -4576,11 +5408,13 @@ components:
           maxLength: 100
           minLength: 1
         role:
-          type: string
-          enum:
-          - gm
-          - player
-          - spectator
+          anyOf:
+          - type: string
+            enum:
+            - gm
+            - player
+            - spectator
+          - type: 'null'
         id:
           description: Random text that makes the request safe to resend.
           type:
@@ -4591,7 +5425,6 @@ components:
       additionalProperties: false
       required:
       - name
-      - role
     NewTable:
       description: A table to create. `system` is the default for its rolls, and sets its sheets' rules. `gm` names the GM.
       type: object
@@ -4745,6 +5578,81 @@ components:
           maximum: 9007199254740991
           format: int64
       additionalProperties: false
+    OrganiserEdit:
+      description: What to change of an organiser. A lower limit deletes no table.
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 100
+          minLength: 1
+        limit:
+          description: How many tables they may have at once.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000
+          format: int64
+      additionalProperties: false
+    OrganiserGrant:
+      description: An organiser with their key, and the link that opens the host's page with it. They are shown only once.
+      type: object
+      properties:
+        organiser:
+          type: string
+        name:
+          type: string
+        limit:
+          type: integer
+          format: int64
+        tables:
+          type: array
+          items:
+            type: string
+        key:
+          type: string
+        link:
+          type: string
+      required:
+      - organiser
+      - name
+      - limit
+      - tables
+      - key
+      - link
+    OrganiserInfo:
+      description: An organiser, with the ids of the `tables` that they made, and the `limit` on how many they may have.
+      type: object
+      properties:
+        organiser:
+          type: string
+        name:
+          type: string
+        limit:
+          type: integer
+          format: int64
+        tables:
+          type: array
+          items:
+            type: string
+      required:
+      - organiser
+      - name
+      - limit
+      - tables
+    OrganiserList:
+      description: Every organiser, oldest first.
+      type: object
+      properties:
+        organisers:
+          type: array
+          items:
+            $ref: '#/components/schemas/OrganiserInfo'
+      required:
+      - organisers
     Page:
       description: |-
         A page of entries, in the order asked for.
@@ -4969,7 +5877,7 @@ components:
       description: |-
         An error's code, with a message that says what went wrong and what to do.
 
-        `position` is an offset in the formula, in code points from 0. `commit` comes with `commit_spent`, and is the seat's pending commit. `retry_after` is in seconds. A `misread` is a formula that only `strict` refuses, and `suggestion` is the one that was likely meant. `reason` comes with `unauthorized` if the token was once good: its seat was `removed`, or was `relinked`.
+        `position` is an offset in the formula, in code points from 0. `commit` comes with `commit_spent`, and is the seat's pending commit. `retry_after` is in seconds. A `misread` is a formula that only `strict` refuses, and `suggestion` is the one that was likely meant. `reason` comes with `unauthorized` if the token was once good: its seat was `removed`, or was `relinked`, or it is an invite that has `expired` or is `used_up`.
       type: object
       properties:
         code:
@@ -4985,6 +5893,8 @@ components:
           - id_reused
           - table_full
           - table_ended
+          - table_limit
+          - name_taken
           - last_gm
           - not_hidden
           - not_pending
@@ -5025,6 +5935,38 @@ components:
       required:
       - code
       - message
+    Proof:
+      description: A short link that opens one roll's receipt for anyone, and the token in it.
+      type: object
+      properties:
+        token:
+          type: string
+        link:
+          type: string
+      required:
+      - token
+      - link
+    QrCode:
+      description: A QR code as rows of `1` for dark and `0` for light. Draw it with a light border of four squares.
+      type: object
+      properties:
+        rows:
+          type: array
+          items:
+            type: string
+      required:
+      - rows
+    QrRequest:
+      description: A link to draw.
+      type: object
+      properties:
+        text:
+          type: string
+          maxLength: 400
+          minLength: 1
+      additionalProperties: false
+      required:
+      - text
     Query:
       description: |-
         A question that a formula asks before it is rolled. The answer is given as the value named `prompt`.
@@ -6751,7 +7693,7 @@ components:
       - head
       - seats
     TableList:
-      description: A page of tables. If it has `next`, ask again with that as `after`.
+      description: A page of tables. If it has `next`, ask again with that as `after`. An organiser also gets their own details.
       type: object
       properties:
         tables:
@@ -6760,6 +7702,8 @@ components:
             $ref: '#/components/schemas/TableSummary'
         next:
           type: string
+        organiser:
+          $ref: '#/components/schemas/OrganiserInfo'
       required:
       - tables
     TableRecord:
@@ -7163,6 +8107,105 @@ components:
       additionalProperties: false
       required:
       - value
+    WallLinks:
+      description: The read-only token of an organiser's wall, with the links of its page and of its overlay.
+      type: object
+      properties:
+        token:
+          type: string
+        link:
+          type: string
+        overlay:
+          type: string
+      required:
+      - token
+      - link
+      - overlay
+    WallPage:
+      description: |-
+        What is new at an organiser's tables, with the rolls oldest first.
+
+        `tables` has those that the query did not know. Send `after` with the next query. A table that it lacks is gone.
+      type: object
+      properties:
+        name:
+          type: string
+        tables:
+          type: array
+          items:
+            $ref: '#/components/schemas/WallTable'
+        rolls:
+          type: array
+          items:
+            $ref: '#/components/schemas/WallRoll'
+        after:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int64
+      required:
+      - name
+      - tables
+      - rolls
+      - after
+    WallQuery:
+      description: 'What a wall has seen: the `after` of the last answer that it got, or nothing at first.'
+      type: object
+      properties:
+        after:
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 32
+            minLength: 32
+            pattern: ^[0-9a-f]{32}$
+          additionalProperties:
+            type: integer
+            minimum: 0
+            maximum: 9007199254740991
+            format: int64
+          maxProperties: 2000
+      additionalProperties: false
+    WallRoll:
+      description: |-
+        A public roll, a roll that shows its total, a reveal or a keep. `who` is the name of the roller.
+
+        A reveal or a keep comes with the `original` roll, and a witnessed roll with its `intent`.
+      type: object
+      properties:
+        record:
+          $ref: '#/components/schemas/SignedRecord'
+        text:
+          type: string
+        who:
+          type: string
+        original:
+          $ref: '#/components/schemas/RollRecord'
+        intent:
+          $ref: '#/components/schemas/IntentRecord'
+      required:
+      - record
+      - text
+      - who
+      - text
+    WallTable:
+      description: One table of a wall. `key` is its public key.
+      type: object
+      properties:
+        table:
+          type: string
+        name:
+          type: string
+        system:
+          type: string
+        key:
+          type: string
+      required:
+      - table
+      - name
+      - system
+      - key
     Witness:
       description: A device of `seat`, which holds the secret whose hash is `lock`. `name` is the seat's, for receipts.
       type: object
@@ -7293,6 +8336,16 @@ components:
         error:
           code: table_ended
           message: This table has ended, and is read-only. Ask the host for a new one.
+    table_limit:
+      value:
+        error:
+          code: table_limit
+          message: You may have 20 tables. Delete one, or ask the host to allow more.
+    name_taken:
+      value:
+        error:
+          code: name_taken
+          message: Someone at this table has that name. Choose another; or if it is your seat, ask the GM for its link.
     last_gm:
       value:
         error:
@@ -7393,6 +8446,56 @@ components:
         seat: fb13430abc1947a7
         token: fb13430abc1947a761c07072584bcc7eeb7d0740ba019fb8822f120b3b5e51a6
         link: http://127.0.0.1:8765/table#992dbd75609c12f4b54a3bca72f5bb49.fb13430abc1947a761c07072584bcc7eeb7d0740ba019fb8822f120b3b5e51a6
+    make_invite_1:
+      summary: For five players
+      value:
+        invite: e107e5237ea156b2
+        role: player
+        by: fb13430abc1947a7
+        expires: 1767466851963
+        used: 0
+        uses: 5
+        token: e107e5237ea156b23735e6ae4750720682ea25c8986e25ec890e00af21199403
+        link: http://127.0.0.1:8765/join#992dbd75609c12f4b54a3bca72f5bb49.e107e5237ea156b23735e6ae4750720682ea25c8986e25ec890e00af21199403
+    list_invites_1:
+      summary: One invite
+      value:
+        invites:
+        - invite: e107e5237ea156b2
+          role: player
+          by: fb13430abc1947a7
+          expires: 1767466851963
+          used: 0
+          uses: 5
+    draw_qr_code_1:
+      summary: An address
+      value:
+        rows:
+        - '1111111001110110001111111'
+        - '1000001000101001001000001'
+        - '1011101010000000001011101'
+        - '1011101010101100101011101'
+        - '1011101011011010001011101'
+        - '1000001010110111101000001'
+        - '1111111010101010101111111'
+        - '0000000011100011000000000'
+        - '1011111001110101101111100'
+        - '1000110110001010010000010'
+        - '1100111010010111011011011'
+        - '0100110111100000110000001'
+        - '0000011000000100001110111'
+        - '1101010001101010000001010'
+        - '1011001111100011010101011'
+        - '1010000100001011000001001'
+        - '1011101110001001111110100'
+        - '0000000011100000100011100'
+        - '1111111000111000101011111'
+        - '1000001010010001100011011'
+        - '1011101011110001111111111'
+        - '1011101011101101101110111'
+        - '1011101010100110110000101'
+        - '1000001000101101101111001'
+        - '1111111010101011001111111'
     add_seat_1:
       summary: A player
       value:
@@ -7820,10 +8923,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 21
-          prev: dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c
+          prev: '9cffdafeb9ede758be978d9efb2b78f302251e2f2b9ae2e19e2efae813cbc0e4'
           time: 1767380781062
-          hash: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
-          sig: ec515b5acec8c2bedcdeb9f742b832e921dba6e334467c8c7d9921f2a8a3edb41d64c2350af064e5c393570fc99c8a8d355f0c6c510f0beeea97ce906aedcf05
+          hash: b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13
+          sig: '4f2a3fa78fb080d9693ecb4b9d7ecfb79419145c4345bf4429e5abefe4852f83b0ccedf060589b24dc9fbdff8bfef0991f19d9e95f7c9c6d157243c2dde97f03'
         roll:
           system: roll20
           rules: 1
@@ -7896,14 +8999,14 @@ components:
           contents:
             type: target
             target: 15
-            salt: '3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444'
+            salt: '067da83c0b7ad9e158256e9a38a81bac81574e8cec64c882bf75003b8734aaef'
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 24
-          prev: '548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c'
+          prev: e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853
           time: 1767380833025
-          hash: f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7
-          sig: '576d2d9f7b1ed7e5a83cd4a21681024215731ceaebbcbecda0a34cda11bfe7bc6688ec69454e95bf54070488ba0f595513eec7eae55dad81afe93f0158ed3d01'
+          hash: d79155e2d3fd38f7cb48743c4b22b382284405a07996d736002b2aff519d6a52
+          sig: '4739c288a831a862760f842deeb0adfdb8d56feb527ffc92eee0566f7eca9e10e3c566bf30931dd2e9bca78165ffadf0054cd1e32d765075f99368313b44770d'
         text: 'Ines revealed the target of call #22, for Perception: 15.'
     read_receipt_1:
       summary: A roll that was revealed
@@ -8198,25 +9301,25 @@ components:
         record:
           kind: call
           seat: fb13430abc1947a7
-          id: ca1d2c8c4e1353ad5447f80f6af1dd3d
+          id: c3d577d222106aaaaaa6a8c587a16126
           purpose: Perception
           formula: '1d20 + 2'
           system: roll20
           seats:
           - '7a5d684380afd6ad'
-          sealed: '2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5'
+          sealed: '110b588656911ef212b6dbc219d7f9191530c82c30c1528db013ff0e53b6bc86'
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 22
-          prev: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
+          prev: b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13
           time: 1767380798383
-          hash: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
-          sig: '43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f'
+          hash: e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597
+          sig: c183e36aa1adbb342ccec4a1a10470af0414747877613dda6119b2ed81c48fdfbafaa7d56b95c6debafc9c03726dd95bb122e46339b7bff33f75ff8786049206
         text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
         contents:
           type: target
           target: 15
-          salt: '3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444'
+          salt: '067da83c0b7ad9e158256e9a38a81bac81574e8cec64c882bf75003b8734aaef'
     list_calls_1:
       summary: One call
       value:
@@ -8240,25 +9343,25 @@ components:
         - record:
             kind: call
             seat: fb13430abc1947a7
-            id: ca1d2c8c4e1353ad5447f80f6af1dd3d
+            id: c3d577d222106aaaaaa6a8c587a16126
             purpose: Perception
             formula: '1d20 + 2'
             system: roll20
             seats:
             - '7a5d684380afd6ad'
-            sealed: '2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5'
+            sealed: '110b588656911ef212b6dbc219d7f9191530c82c30c1528db013ff0e53b6bc86'
             v: 1
             table: '992dbd75609c12f4b54a3bca72f5bb49'
             seq: 22
-            prev: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
+            prev: b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13
             time: 1767380798383
-            hash: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
-            sig: '43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f'
+            hash: e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597
+            sig: c183e36aa1adbb342ccec4a1a10470af0414747877613dda6119b2ed81c48fdfbafaa7d56b95c6debafc9c03726dd95bb122e46339b7bff33f75ff8786049206
           text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
           contents:
             type: target
             target: 15
-            salt: '3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444'
+            salt: '067da83c0b7ad9e158256e9a38a81bac81574e8cec64c882bf75003b8734aaef'
         - record:
             kind: roll
             seat: '7a5d684380afd6ad'
@@ -8281,10 +9384,10 @@ components:
             v: 1
             table: '992dbd75609c12f4b54a3bca72f5bb49'
             seq: 23
-            prev: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
+            prev: e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597
             time: 1767380815704
-            hash: '548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c'
-            sig: '94fe4b6b1630a4f0e806fa0a5b4d657ec061f444595f001b41466c698b8352cfc7ac632e15d00ec99e9d238387efc96f1e25b27d413ed7858f595384db96930a'
+            hash: e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853
+            sig: '016d30d57d4e52335cb6c78e9582b123fb246db879a5153b123895e24656e0549df1915334127aab71fb31c28d31fb3c139a83cdc2c3047ffc7251572bc7eb0a'
           text: 'Tom: 1d20 + 2 -> [2] + 2 = 4 (answers call #22, whose target was sealed)'
         target: 15
     close_call_1:
@@ -8297,10 +9400,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 26
-          prev: '6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a'
+          prev: '97040fba3125bf02c017f73c90566cecfbb9121d181ec257190b8bdd70886abb'
           time: 1767380867667
-          hash: '51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e'
-          sig: d6eba08ab6625d2ffa2d7e18ad19e0b0c0bc9c8e05fe7c948cd014f85e4d7b81a2a9583dff0d667eb5f63df1f804bc4158f58d9e3e13f3a5b578e1993e995108
+          hash: '8928fb6e5f39dfdf80b1d8e6dc88d0564d56b14357d2e8a80156e4d052a4a266'
+          sig: de4d76797297d80247dcc6cf7c90db393c9adb7955bf5d90a49de8bfdc85bb6068cdb5b15b8101c64fa4ae260174341d6b39b229655f57faf9619eca7395460e
         text: 'Ines closed call #25, for Perception.'
     preview_initiative_1:
       summary: Three monsters
@@ -8323,38 +9426,38 @@ components:
       value:
         round: 1
         order:
-        - id: '067da83c0b7a'
+        - id: '324bd7264e03'
           name: Mara
           score: 17
-        - id: b4f02b24c18d
+        - id: '7430a4b5059b'
           name: Lurker
           score: 9
           hidden: true
-        turn: '067da83c0b7a'
+        turn: '324bd7264e03'
         seq: 27
     read_initiative_1:
       summary: As a player sees it
       value:
         round: 1
         order:
-        - id: '067da83c0b7a'
+        - id: '324bd7264e03'
           name: Mara
           score: 17
-        turn: '067da83c0b7a'
+        turn: '324bd7264e03'
         seq: 27
     pass_turn_1:
       summary: To a hidden combatant
       value:
         round: 1
         order:
-        - id: '067da83c0b7a'
+        - id: '324bd7264e03'
           name: Mara
           score: 17
-        - id: b4f02b24c18d
+        - id: '7430a4b5059b'
           name: Lurker
           score: 9
           hidden: true
-        turn: b4f02b24c18d
+        turn: '7430a4b5059b'
         seq: 27
     end_table_1:
       summary: Hidden rolls stay hidden
@@ -8365,10 +9468,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 28
-          prev: aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f
+          prev: b112ce51f7dd7cffd33e931947e40676ac90e55a4c178b6776eb0e8c1e233212
           time: 1767380902309
-          hash: '9fd20bbbb18d3be4493897cba7696e6b85b034047806992707f080d08f5bf358'
-          sig: '0f2db21d5148913a2943b6daad0004c8a8576a9079174ec4880ab7391e0f4c2635e9d93ad58a230b846fb0321254565c070a71b258b7562ee2ef522aad012700'
+          hash: a99feed213a950fd72f9c03fe457222ef7ce4512e0ef4dbc8b608378277de3f1
+          sig: '43884445309737f36bfed24c784c932d314a67612e14f929bd4c18a6e9131523742de0d9dd40484f3c045d0abe54d210a7902914e158ed7ce24f4f2459e15a0c'
         text: Ines ended the table. It is read-only from here.
     read_stats_1:
       summary: Early days
@@ -8538,15 +9641,201 @@ components:
         {"kind":"rolltable","name":"Loot","prev":"7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b","rolltable":{"deck":true,"formula":"1d4","rows":[{"high":1,"low":1,"text":"A silver ring"},{"high":4,"low":2,"text":"[[2d6]] coppers"}]},"seat":"fb13430abc1947a7","seq":17,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380711778,"v":1,"hash":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","sig":"79d9c1578e05f29ef6d36051777dde80f5f706993f80143771fa621e279b8930e08cd576315ded06a3aef869666125a0954b6f94366cae02f7b1f8043d634e05"}
         {"commit":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","id":"9f609b2419eeddd71cd33220f93d858c","kind":"roll","next":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","nonce":"9f609b2419eeddd71cd33220f93d858c","prev":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","roll":{"data":{"t[Loot]":17},"formula":"1t[Loot]","result":{"detail":{"draws":[{"dice":[0,1],"rows":[{"row":1,"text":[{"roll":1}," coppers"]}],"table":"Loot","total":3}],"messages":[{"text":[{"roll":0}]}],"rolls":[{"draws":[0],"formula":"1t[Loot]","only_draws":true,"total":5},{"dice":[1,3],"formula":"2d6","total":5}],"totals":[5]},"dice":[{"face":3,"sides":4},{"face":4,"sides":6,"term":1},{"face":1,"sides":6,"term":1}],"total":5},"rules":1,"seed":"f888377ba6f24140eab99bb90deba236c9577172ef5e7a2d8ae0728994b5e366","system":"roll20-macro"},"seat":"fb13430abc1947a7","seq":18,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380729099,"v":1,"visibility":"public","hash":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","sig":"4c38568908a0dc4ef3c8a4a6a191d64e9919045af2ba2cb619741315956636fdbeb97993b345cae28780aa2b73f3ff41c5b2eb043d3257062ed0ae2b2827600c"}
         {"kind":"reshuffle","name":"Loot","prev":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","seat":"fb13430abc1947a7","seq":19,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380746420,"v":1,"hash":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sig":"75fd50cac33eaeda2369d61881c65c93a600c226506635ebe6279240eb9218ee1c8df1acdc3517a3cd7ce71558ae1b92b3824a4bc77f6d1f3ccfb2bd3ef0a90d"}
-        {"kind":"privatesheet","prev":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sealed":"d939b62d91cc55375fd37d0657df3323ce4d60f5dc5717db544f5c92311223e0","seat":"fb13430abc1947a7","seq":20,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380763741,"v":1,"hash":"dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c","sig":"51856de3b0e1ecbce8b92166e3217fc2e57123c4e0e39a8c5acdcd6964278a5d960edb5f415a33374791f7bc17908a16006532cefed8d71b981fe98a9266c80e"}
-        {"commit":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","id":"40c78f2911bf5d25b156731b882a00f3","kind":"roll","next":"1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea","nonce":"40c78f2911bf5d25b156731b882a00f3","prev":"dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c","purpose":"the troll's claw","sealed":"2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28","seat":"fb13430abc1947a7","seq":21,"shown":{"total":11},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380781062,"v":1,"visibility":"gm","hash":"bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a","sig":"ec515b5acec8c2bedcdeb9f742b832e921dba6e334467c8c7d9921f2a8a3edb41d64c2350af064e5c393570fc99c8a8d355f0c6c510f0beeea97ce906aedcf05"}
-        {"formula":"1d20 + 2","id":"ca1d2c8c4e1353ad5447f80f6af1dd3d","kind":"call","prev":"bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a","purpose":"Perception","sealed":"2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":22,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380798383,"v":1,"hash":"c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865","sig":"43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f"}
-        {"call":22,"commit":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","id":"a2f90c4ef27e25236e025789b1e48591","kind":"roll","next":"5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec","nonce":"a2f90c4ef27e25236e025789b1e48591","prev":"c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865","roll":{"formula":"1d20 + 2","result":{"dice":[{"face":2,"sides":20}],"total":4},"rules":1,"seed":"a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304","system":"roll20"},"seat":"7a5d684380afd6ad","seq":23,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380815704,"v":1,"visibility":"public","hash":"548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c","sig":"94fe4b6b1630a4f0e806fa0a5b4d657ec061f444595f001b41466c698b8352cfc7ac632e15d00ec99e9d238387efc96f1e25b27d413ed7858f595384db96930a"}
-        {"contents":{"salt":"3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444","target":15,"type":"target"},"kind":"unseal","opens":22,"prev":"548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c","seat":"fb13430abc1947a7","seq":24,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380833025,"v":1,"hash":"f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7","sig":"576d2d9f7b1ed7e5a83cd4a21681024215731ceaebbcbecda0a34cda11bfe7bc6688ec69454e95bf54070488ba0f595513eec7eae55dad81afe93f0158ed3d01"}
-        {"formula":"1d20 + 2","id":"ea45c0d1de9fec92eaac893d420428bb","kind":"call","prev":"f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7","purpose":"Perception","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":25,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","target":15,"time":1767380850346,"v":1,"hash":"6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a","sig":"45a7af9bc6518454bbe529c55355eb780ad4aebc1f6393d5a00ec46b78b53ebe39b95ea44a61456028b320af98af7d7a19d7a0f58f96631e0e5d476317427100"}
-        {"call":25,"kind":"close","prev":"6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a","seat":"fb13430abc1947a7","seq":26,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380867667,"v":1,"hash":"51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e","sig":"d6eba08ab6625d2ffa2d7e18ad19e0b0c0bc9c8e05fe7c948cd014f85e4d7b81a2a9583dff0d667eb5f63df1f804bc4158f58d9e3e13f3a5b578e1993e995108"}
-        {"id":"c3d577d222106aaaaaa6a8c587a16126","kind":"initiative","order":[{"id":"067da83c0b7a","name":"Mara","score":17}],"prev":"51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e","round":1,"sealed":"77f35963801be6c0fc0f1adcb50bbffa0daa15f98a0e487cc0cdaaf50254a91b","seat":"fb13430abc1947a7","seq":27,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380884988,"turn":"067da83c0b7a","v":1,"hash":"aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f","sig":"9b98c6f954a9e3d03c3c57fff5a55a5f2a88203c2e76ea1b36e68a58a200360dc760eebaaf3d0880b682ba96beb20ee6c7570cee2f2b9887a974c340e8e1c403"}
-        {"by":"fb13430abc1947a7","kind":"end","prev":"aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f","seq":28,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380902309,"v":1,"hash":"9fd20bbbb18d3be4493897cba7696e6b85b034047806992707f080d08f5bf358","sig":"0f2db21d5148913a2943b6daad0004c8a8576a9079174ec4880ab7391e0f4c2635e9d93ad58a230b846fb0321254565c070a71b258b7562ee2ef522aad012700"}
+        {"kind":"privatesheet","prev":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sealed":"2ddbed1dbf5f7f1d99aca26bef03ea1bfb6e1b596e3296a66acba043ce6ae814","seat":"fb13430abc1947a7","seq":20,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380763741,"v":1,"hash":"9cffdafeb9ede758be978d9efb2b78f302251e2f2b9ae2e19e2efae813cbc0e4","sig":"afcb0e665581a074f53550ac2a0bb0460ea12e173094f03474bf5d7f77bc673084146f6a536f94c7d0081f801393589734d009620409fbbee6d40529a76c060a"}
+        {"commit":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","id":"40c78f2911bf5d25b156731b882a00f3","kind":"roll","next":"1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea","nonce":"40c78f2911bf5d25b156731b882a00f3","prev":"9cffdafeb9ede758be978d9efb2b78f302251e2f2b9ae2e19e2efae813cbc0e4","purpose":"the troll's claw","sealed":"2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28","seat":"fb13430abc1947a7","seq":21,"shown":{"total":11},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380781062,"v":1,"visibility":"gm","hash":"b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13","sig":"4f2a3fa78fb080d9693ecb4b9d7ecfb79419145c4345bf4429e5abefe4852f83b0ccedf060589b24dc9fbdff8bfef0991f19d9e95f7c9c6d157243c2dde97f03"}
+        {"formula":"1d20 + 2","id":"c3d577d222106aaaaaa6a8c587a16126","kind":"call","prev":"b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13","purpose":"Perception","sealed":"110b588656911ef212b6dbc219d7f9191530c82c30c1528db013ff0e53b6bc86","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":22,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380798383,"v":1,"hash":"e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597","sig":"c183e36aa1adbb342ccec4a1a10470af0414747877613dda6119b2ed81c48fdfbafaa7d56b95c6debafc9c03726dd95bb122e46339b7bff33f75ff8786049206"}
+        {"call":22,"commit":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","id":"a2f90c4ef27e25236e025789b1e48591","kind":"roll","next":"5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec","nonce":"a2f90c4ef27e25236e025789b1e48591","prev":"e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597","roll":{"formula":"1d20 + 2","result":{"dice":[{"face":2,"sides":20}],"total":4},"rules":1,"seed":"a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304","system":"roll20"},"seat":"7a5d684380afd6ad","seq":23,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380815704,"v":1,"visibility":"public","hash":"e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853","sig":"016d30d57d4e52335cb6c78e9582b123fb246db879a5153b123895e24656e0549df1915334127aab71fb31c28d31fb3c139a83cdc2c3047ffc7251572bc7eb0a"}
+        {"contents":{"salt":"067da83c0b7ad9e158256e9a38a81bac81574e8cec64c882bf75003b8734aaef","target":15,"type":"target"},"kind":"unseal","opens":22,"prev":"e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853","seat":"fb13430abc1947a7","seq":24,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380833025,"v":1,"hash":"d79155e2d3fd38f7cb48743c4b22b382284405a07996d736002b2aff519d6a52","sig":"4739c288a831a862760f842deeb0adfdb8d56feb527ffc92eee0566f7eca9e10e3c566bf30931dd2e9bca78165ffadf0054cd1e32d765075f99368313b44770d"}
+        {"formula":"1d20 + 2","id":"b4f02b24c18d7b940d7f55e04a3c3c7a","kind":"call","prev":"d79155e2d3fd38f7cb48743c4b22b382284405a07996d736002b2aff519d6a52","purpose":"Perception","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":25,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","target":15,"time":1767380850346,"v":1,"hash":"97040fba3125bf02c017f73c90566cecfbb9121d181ec257190b8bdd70886abb","sig":"04046ee71d943147a86b11a642a89e7592dbb62c248219eb6da9577e8a95a38cb657fe4b982b7ed1b01118b25230e3deba860aa104ad68937ea295b788f32f09"}
+        {"call":25,"kind":"close","prev":"97040fba3125bf02c017f73c90566cecfbb9121d181ec257190b8bdd70886abb","seat":"fb13430abc1947a7","seq":26,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380867667,"v":1,"hash":"8928fb6e5f39dfdf80b1d8e6dc88d0564d56b14357d2e8a80156e4d052a4a266","sig":"de4d76797297d80247dcc6cf7c90db393c9adb7955bf5d90a49de8bfdc85bb6068cdb5b15b8101c64fa4ae260174341d6b39b229655f57faf9619eca7395460e"}
+        {"id":"690262bbb8af6601a308c60bdafdbe95","kind":"initiative","order":[{"id":"324bd7264e03","name":"Mara","score":17}],"prev":"8928fb6e5f39dfdf80b1d8e6dc88d0564d56b14357d2e8a80156e4d052a4a266","round":1,"sealed":"e4794a9595d4e128a5b51620d979426ed05b82dfcfd945b02a2310c5c43e91f6","seat":"fb13430abc1947a7","seq":27,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380884988,"turn":"324bd7264e03","v":1,"hash":"b112ce51f7dd7cffd33e931947e40676ac90e55a4c178b6776eb0e8c1e233212","sig":"744a80727006016d0631ba9ac59a0784590d7689f0e0566eca0a7a37005371940cd7ce4c41478c192f7d3fcd06586fd37a036bac39655594cedd95b7e123e108"}
+        {"by":"fb13430abc1947a7","kind":"end","prev":"b112ce51f7dd7cffd33e931947e40676ac90e55a4c178b6776eb0e8c1e233212","seq":28,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380902309,"v":1,"hash":"a99feed213a950fd72f9c03fe457222ef7ce4512e0ef4dbc8b608378277de3f1","sig":"43884445309737f36bfed24c784c932d314a67612e14f929bd4c18a6e9131523742de0d9dd40484f3c045d0abe54d210a7902914e158ed7ce24f4f2459e15a0c"}
+    make_proof_link_1:
+      summary: A public roll
+      value:
+        token: tew325latqjpjnkkhpfhf5n3jeaaaaadxp76tuqeiuixe3jjbuencehg
+        link: http://127.0.0.1:8765/verify#p1.tew325latqjpjnkkhpfhf5n3jeaaaaadxp76tuqeiuixe3jjbuencehg
+    open_proof_link_1:
+      summary: A public roll
+      value:
+        receipt:
+        - kind: table
+          name: Friday night
+          system: roll20
+          key: '02c156e61adc0ac999a28e175849797453e5f9be4c775458698bd97c7fbdbe61'
+          v: 1
+          table: '992dbd75609c12f4b54a3bca72f5bb49'
+          seq: 0
+          prev: '0000000000000000000000000000000000000000000000000000000000000000'
+          time: 1767380417321
+          hash: db893033485074fef1f6b5899adb94c8618bbe2d706d162d12322c47fb3269c0
+          sig: '7fcc19e1f390dd6c24c0d521a59945f1eec5c4dc86de4199f3ea8e3ceda6f85e510991bb8f7974a2a98c8603b54d9b75e6239c87e9335c1ba77425579863f500'
+        - kind: seat
+          seat: '7a5d684380afd6ad'
+          name: Tom
+          role: player
+          next: '721c0cc6cbcc3ecef90d5b899fe73ee33f9d197f89f286bab5f8430de3627e7b'
+          v: 1
+          table: '992dbd75609c12f4b54a3bca72f5bb49'
+          seq: 2
+          prev: adc82d87b1479db40d9b1c6c3a07c5cb7ac679eaf620f7ec2d7d7847a7978100
+          time: 1767380451963
+          hash: '8fb23e4476c45e134bac1c1a23d222d6969a34408a72b50c94e1b2eb37e35fee'
+          sig: df873fd51e56161a921db25b6914ec3d497d5f09931d530f4c3709d938e7e335bbc9d72c833e6b801a8132e82d509306d454a2c8d0ad866bd0073d2208e08609
+        - kind: roll
+          seat: '7a5d684380afd6ad'
+          id: '66114ba6a3b62f1953d0456123356f27'
+          commit: '721c0cc6cbcc3ecef90d5b899fe73ee33f9d197f89f286bab5f8430de3627e7b'
+          nonce: '66114ba6a3b62f1953d0456123356f27'
+          next: f9732d01d8156a9d853d2c9d4c417d88767c997a0a08d3b5437f5630386de319
+          visibility: public
+          roll:
+            system: roll20
+            rules: 1
+            formula: /r 2d20kh1 + 5 [Stealth]
+            seed: '1c1e1d5e8e68f8b865140897854ce6449a978fc4dc364faba1785d63b2ca89bd'
+            result:
+              dice:
+              - sides: 20
+                face: 12
+              - sides: 20
+                face: 2
+                marks:
+                - dropped
+              total: 17
+          v: 1
+          table: '992dbd75609c12f4b54a3bca72f5bb49'
+          seq: 3
+          prev: '8fb23e4476c45e134bac1c1a23d222d6969a34408a72b50c94e1b2eb37e35fee'
+          time: 1767380469284
+          hash: df2dfde2fbe6827ad3817eb72e2d8e6991c257627f3504a1b12be7cc2eeb5092
+          sig: '147e80ad8539311fb9fb7769d0de2de5ba71f3262ad320aa7a35c12659bdf9c6e130ef8989e17993f399d57f8dfcbe2d56b916be36b051be94a6de1c69bb4f0e'
+    write_transcript_1:
+      summary: One roll, as html
+      value: |
+        <!doctype html>
+        <html lang="en">
+        <meta charset="utf-8">
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
+        <title>Friday night</title>
+        <style>
+        body{font:16px/1.5 system-ui,sans-serif;max-width:48rem;margin:2rem auto;padding:0 1rem;color-scheme:light dark}
+        :root{color-scheme:light dark}h2{font-size:1.1rem;margin-top:2rem}h1,p{overflow-wrap:anywhere}
+        .line{display:grid;grid-template-columns:3rem 1fr auto;gap:.75rem;margin:0;padding:.35rem 0;border-top:1px solid #8884}
+        time,a,.about,.event{color:color-mix(in srgb,CanvasText 70%,Canvas)}time,a{font-size:.85rem;line-height:1.5rem}
+        .hidden{font-style:italic}@media print{.line{break-inside:avoid}}
+        </style>
+        <h1>Friday night</h1>
+        <p class="about">A transcript from Rollbridge. It has only what the whole table may see. Times are in UTC.</p>
+        <h2>Friday 2 January 2026</h2>
+        <p class="line"><time datetime="2026-01-02T19:01:09+00:00">19:01</time> <bdi dir="ltr" class="roll">Tom: 2d20kh1 + 5 [Stealth] -&gt; [12, (2)] + 5 = 17</bdi> <a href="http://127.0.0.1:8765/verify#p1.tew325latqjpjnkkhpfhf5n3jeaaaaadxp76tuqeiuixe3jjbuencehg">proof #3</a></p>
+        </html>
+    write_transcript_2:
+      summary: One roll, as markdown
+      value: |
+        # Friday night
+
+        A transcript from Rollbridge. It has only what the whole table may see. Times are in UTC.
+
+        ## Friday 2 January 2026
+
+        - **19:01** Tom: 2d20kh1 + 5 \[Stealth\] -\> \[12, (2)\] + 5 = 17 ([proof #3](<http://127.0.0.1:8765/verify#p1.tew325latqjpjnkkhpfhf5n3jeaaaaadxp76tuqeiuixe3jjbuencehg>))
+    write_transcript_3:
+      summary: One roll, as csv
+      value: "\uFEFFseq,time,kind,who,character,purpose,label,formula,dice,total,outcome,visibility,text,proof\r\n3,2026-01-02\
+        \ 19:01:09,roll,Tom,,,,/r 2d20kh1 + 5 [Stealth],d20:12 d20:2,17,,public,\"Tom: 2d20kh1 + 5 [Stealth] -> [12, (2)]\
+        \ + 5 = 17\",http://127.0.0.1:8765/verify#p1.tew325latqjpjnkkhpfhf5n3jeaaaaadxp76tuqeiuixe3jjbuencehg\r\n"
+    add_organiser_1:
+      summary: With up to 20 tables
+      value:
+        organiser: '5d1c0e7a93b2f468'
+        name: Saturday morning
+        limit: 20
+        tables: []
+        key: '5d1c0e7a93b2f46885046698e3165ec1158b9baf20c4fa92'
+        link: http://127.0.0.1:8765/host#5d1c0e7a93b2f46885046698e3165ec1158b9baf20c4fa92
+    replace_organiser_key_1:
+      summary: A new key
+      value:
+        organiser: '5d1c0e7a93b2f468'
+        name: Saturday morning
+        limit: 20
+        tables: []
+        key: '5d1c0e7a93b2f46885046698e3165ec1158b9baf20c4fa92'
+        link: http://127.0.0.1:8765/host#5d1c0e7a93b2f46885046698e3165ec1158b9baf20c4fa92
+    list_organisers_1:
+      summary: One organiser
+      value:
+        organisers:
+        - organiser: '5d1c0e7a93b2f468'
+          name: Saturday morning
+          limit: 20
+          tables:
+          - '992dbd75609c12f4b54a3bca72f5bb49'
+    edit_organiser_1:
+      summary: Another limit
+      value:
+        organiser: '5d1c0e7a93b2f468'
+        name: Saturday morning
+        limit: 20
+        tables:
+        - '992dbd75609c12f4b54a3bca72f5bb49'
+    read_wall_links_1:
+      summary: A wall
+      value:
+        token: '5d1c0e7a93b2f468973be37cd957b6c2235ec2e3da4d6493cf4aec47'
+        link: http://127.0.0.1:8765/wall#5d1c0e7a93b2f468973be37cd957b6c2235ec2e3da4d6493cf4aec47
+        overlay: http://127.0.0.1:8765/wall-overlay#5d1c0e7a93b2f468973be37cd957b6c2235ec2e3da4d6493cf4aec47
+    replace_wall_token_1:
+      summary: A wall
+      value:
+        token: '5d1c0e7a93b2f468280b46be55dfd92d5133278171053cb1a947244e'
+        link: http://127.0.0.1:8765/wall#5d1c0e7a93b2f468280b46be55dfd92d5133278171053cb1a947244e
+        overlay: http://127.0.0.1:8765/wall-overlay#5d1c0e7a93b2f468280b46be55dfd92d5133278171053cb1a947244e
+    read_wall_1:
+      summary: The first answer
+      value:
+        name: Saturday morning
+        tables:
+        - table: '992dbd75609c12f4b54a3bca72f5bb49'
+          name: Friday night
+          system: roll20
+          key: '02c156e61adc0ac999a28e175849797453e5f9be4c775458698bd97c7fbdbe61'
+        rolls:
+        - record:
+            kind: roll
+            seat: '7a5d684380afd6ad'
+            id: '66114ba6a3b62f1953d0456123356f27'
+            commit: '721c0cc6cbcc3ecef90d5b899fe73ee33f9d197f89f286bab5f8430de3627e7b'
+            nonce: '66114ba6a3b62f1953d0456123356f27'
+            next: f9732d01d8156a9d853d2c9d4c417d88767c997a0a08d3b5437f5630386de319
+            visibility: public
+            roll:
+              system: roll20
+              rules: 1
+              formula: /r 2d20kh1 + 5 [Stealth]
+              seed: '1c1e1d5e8e68f8b865140897854ce6449a978fc4dc364faba1785d63b2ca89bd'
+              result:
+                dice:
+                - sides: 20
+                  face: 12
+                - sides: 20
+                  face: 2
+                  marks:
+                  - dropped
+                total: 17
+            v: 1
+            table: '992dbd75609c12f4b54a3bca72f5bb49'
+            seq: 3
+            prev: '8fb23e4476c45e134bac1c1a23d222d6969a34408a72b50c94e1b2eb37e35fee'
+            time: 1767380469284
+            hash: df2dfde2fbe6827ad3817eb72e2d8e6991c257627f3504a1b12be7cc2eeb5092
+            sig: '147e80ad8539311fb9fb7769d0de2de5ba71f3262ad320aa7a35c12659bdf9c6e130ef8989e17993f399d57f8dfcbe2d56b916be36b051be94a6de1c69bb4f0e'
+          text: 'Tom: 2d20kh1 + 5 [Stealth] -> [12, (2)] + 5 = 17'
+          who: Tom
+        after:
+          '992dbd75609c12f4b54a3bca72f5bb49': 3
     replay_roll_1:
       summary: Faces
       value:

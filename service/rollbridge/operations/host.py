@@ -14,7 +14,10 @@ from rollbridge.store import Store, StoreUnavailable
 from rollbridge.tables import seats
 from rollbridge.tables.access import hash_secret
 from rollbridge.tables.grants import Issued, RequestId
+from rollbridge.tables.transaction import no_such_table
 
+from .organisers import accounts
+from .organisers.state import OrganiserState
 from .service import TableService
 
 HOST_KEY = "host_key"  # This names the setting that holds the key's hash.
@@ -38,21 +41,26 @@ async def is_host_key(store: Store, key: str, configured: str | None = None) -> 
     return hmac.compare_digest(hash_secret(key), wanted or "")
 
 
-async def create_table(service: TableService, request: NewTable, request_id: RequestId | None = None) -> Issued:
+async def create_table(
+    service: TableService,
+    request: NewTable,
+    request_id: RequestId | None = None,
+    organiser: OrganiserState | None = None,
+) -> Issued:
     """Create a table and its GM's seat, or find the table that this request created before.
 
     A setting maps the request's id to its table. At first it holds the signing key that the table is to have. Before
     any reply is sent, that is replaced by the table's id, so that a resend cannot create a deleted table again.
     """
-    create = partial(seats.create_table, request=request, request_id=request_id)
-    if request_id is None:
-        table, secret = seats.new_table_key()
-        return await service.write_queues.decide(table, partial(create, secret=secret))
     seats.check_new_table(request)  # A refused request must store nothing.
-    setting = f"grant:{hash_secret(request_id.id)}"
-    table, pending = await _reserve_table(service.store, setting)
-    issued = await service.write_queues.decide(table, partial(create, secret=pending))
-    if pending:
+    setting = request_id and f"grant:{organiser.id + ':' if organiser else ''}{hash_secret(request_id.id)}"
+    table, pending = await _reserve_table(service.store, setting) if setting else seats.new_table_key()
+    create = partial(seats.create_table, secret=pending, request=request, request_id=request_id)
+    async with (
+        accounts.place_for_table(service.store, organiser, table) if organiser and pending else contextlib.nullcontext()
+    ):
+        issued = await service.write_queues.decide(table, create)
+    if setting and pending:
         await service.store.put_setting(setting, table)
     return issued
 
@@ -71,8 +79,8 @@ async def _reserve_table(store: Store, setting: str) -> tuple[str, bytes | None]
     return TableKey(secret).table, secret
 
 
-async def list_tables(service: TableService, query: TableQuery) -> TableList:
-    """Return a page of tables, with their seats."""
+async def list_tables(service: TableService, query: TableQuery, organiser: OrganiserState | None = None) -> TableList:
+    """Return a page of all the tables, or of an organiser's, with their seats."""
 
     async def summary(table: str) -> TableSummary | None:
         with contextlib.suppress(RequestError):  # The table is being created or deleted.
@@ -80,9 +88,14 @@ async def list_tables(service: TableService, query: TableQuery) -> TableList:
         return None
 
     limit = min(query.limit, _MOST_TABLES)
-    ids = await service.store.tables(query.after, limit + 1)
+    own = await accounts.describe(service.store, organiser) if organiser else None
+    ids = (
+        [table for table in own.tables if table > query.after]
+        if own
+        else await service.store.tables(query.after, limit + 1)
+    )
     found = await asyncio.gather(*map(summary, ids[:limit]))
-    return TableList([table for table in found if table], ids[limit - 1] if len(ids) > limit else None)
+    return TableList([table for table in found if table], ids[limit - 1] if len(ids) > limit else None, own)
 
 
 async def delete_table(service: TableService, table: str) -> None:
@@ -90,7 +103,7 @@ async def delete_table(service: TableService, table: str) -> None:
     with service.broadcasts.deleting(table):
         deleted = await service.store.delete(table)
     if not deleted:
-        raise RequestError("not_found", "There is no table with that id. List the tables to find it.")
+        raise no_such_table()
     service.broadcasts.deleted(table)
     service.write_queues.forget(table)
     service.stats_cache.forget(table)

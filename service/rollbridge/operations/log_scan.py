@@ -1,11 +1,13 @@
 """Reads a range of a table's rows in chunks, so that a long range neither blocks the loop nor takes much memory."""
 
 from bisect import bisect_right
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from itertools import accumulate
+from typing import Any
 
 from rollbridge.protocol.errors import RequestError
 from rollbridge.store import Store, StoreUnavailable
+from rollbridge.tables.facts import decode_fact
 from rollbridge.tables.rows import Row
 
 FIRST_CHUNK, CHUNK = 16, 100  # These are numbers of rows.
@@ -33,6 +35,16 @@ async def read_rows(store: Store, table: str, first: int, last: int) -> list[Row
 async def read_row(store: Store, table: str, seq: int) -> Row:
     """Read one row, which must be at or before the head."""
     return (await read_rows(store, table, seq, seq))[0]
+
+
+async def read_facts(store: Store, table: str, keys: Iterable[str]) -> dict[str, Any]:
+    """Read those of these facts that exist. Raises `TableDeleted`."""
+    if not (wanted := list(keys)):
+        return {}
+    snapshot = await store.read(table, wanted)
+    if snapshot.head is None:
+        raise TableDeleted
+    return {key: decode_fact(key, data) for key, data in snapshot.facts.items() if data}
 
 
 async def scan(store: Store, table: str, first: int, last: int, *, newest: bool = False) -> AsyncIterator[list[Row]]:

@@ -1,6 +1,6 @@
 """What a page of records needs from outside its own rows: each roll's follow-ups, and the names of its rollers."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from typing import Any
 
 from rollbridge.protocol.replies import FollowUps
@@ -8,7 +8,7 @@ from rollbridge.store import Store
 from rollbridge.tables import facts
 from rollbridge.tables.rows import Row, Viewer
 
-from .log_scan import TableDeleted, read_row
+from .log_scan import read_facts, read_row
 
 
 class PageContext:
@@ -29,21 +29,15 @@ class PageContext:
             follow_ups = (
                 key(of) for of in self._open_rolls.values() for key in (facts.follow_up_key, facts.applied_key)
             )
-            self._facts = await self._read({*follow_ups, *map(facts.seat_key, self._rollers.values())})
+            self._facts = await read_facts(
+                self._store, self._table, {*follow_ups, *map(facts.seat_key, self._rollers.values())}
+            )
             yield rows
 
     async def _roller(self, row: Row) -> str:
         if row.kind == "reveal":
             row = await read_row(self._store, self._table, self._open_rolls[row.seq])
         return row.seat or ""
-
-    async def _read(self, keys: Iterable[str]) -> dict[str, Any]:
-        if not (wanted := list(keys)):
-            return {}
-        snapshot = await self._store.read(self._table, wanted)
-        if snapshot.head is None:
-            raise TableDeleted
-        return {key: facts.decode_fact(key, data) for key, data in snapshot.facts.items() if data}
 
     def roller_of(self, row: Row) -> str:
         """Return the name of the seat that made this roll, or the roll that this row reveals."""

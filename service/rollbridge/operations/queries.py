@@ -150,8 +150,8 @@ def _follow_up_seqs(transaction: Transaction, seq: int) -> set[int]:
     return {done.seq} if (done := transaction.completed_request(facts.follow_up_key(seq))) else set()
 
 
-async def receipt(service: TableService, caller: Caller, seq: int) -> AsyncIterator[bytes]:
-    """Yield the JSON of a roll's `Receipt`, in parts. The seq of its intent, reveal or keep gives the same one."""
+async def read_roll(service: TableService, caller: Caller, seq: int) -> Row:
+    """Check the caller's token, and read a roll's row. The seq of its intent, reveal or keep gives the same one."""
     view, row = await read_record(service, caller, seq)
     if row.kind == "intent":
         if seq == view.head.seq:
@@ -159,8 +159,16 @@ async def receipt(service: TableService, caller: Caller, seq: int) -> AsyncItera
         row = await read_row(service.store, caller.table, seq + 1)
     elif (of := getattr(row.record(), "of", None)) is not None:
         row = await read_row(service.store, caller.table, of)
-    if row.basis is None or (roller := row.seat) is None:
+    if row.kind != "roll":
         raise RequestError("not_found", f"Record #{seq} is no roll, so it has no receipt. Export the log to prove it.")
+    return row
+
+
+async def receipt(service: TableService, caller: Caller, seq: int) -> AsyncIterator[bytes]:
+    """Yield the JSON of a roll's `Receipt`, in parts."""
+    row = await read_roll(service, caller, seq)
+    assert row.basis is not None and row.seat
+    roller = row.seat
 
     def related(transaction: Transaction) -> set[int]:
         transaction.need([facts.seat_key(roller), facts.follow_up_key(row.seq)])

@@ -15,6 +15,8 @@ Code = Literal[
     "id_reused",
     "table_full",
     "table_ended",
+    "table_limit",
+    "name_taken",
     "last_gm",
     "not_hidden",
     "not_pending",
@@ -40,6 +42,8 @@ Code = Literal[
 
 #: Why a token that once opened a seat no longer does.
 Revocation = Literal["removed", "relinked"]
+#: Why an invite admits nobody more.
+InviteEnd = Literal["expired", "used_up"]
 
 _STATUS: dict[Code, int] = {
     "bad_request": 400,
@@ -67,7 +71,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     `position` is an offset in the formula, in code points from 0. `commit` comes with `commit_spent`, and is the
     seat's pending commit. `retry_after` is in seconds. A `misread` is a formula that only `strict` refuses, and
     `suggestion` is the one that was likely meant. `reason` comes with `unauthorized` if the token was once good: its
-    seat was `removed`, or was `relinked`.
+    seat was `removed`, or was `relinked`, or it is an invite that has `expired` or is `used_up`.
     """
 
     code: str
@@ -99,7 +103,7 @@ class RequestError(Exception):
         retry_after: float | None = None,
         misread: bool = False,
         suggestion: str | None = None,
-        reason: Revocation | None = None,
+        reason: Revocation | InviteEnd | None = None,
     ) -> None:
         super().__init__(message)
         self.code: Code = code

@@ -1,7 +1,10 @@
-"""Links to a seat and to the host's page. A link's secret comes after the `#`, which browsers never send.
+"""The links that people are given. A link's secret comes after the `#`, which browsers never send.
 
 - A seat's link looks like https://dice.example/table#TABLE.TOKEN.
-- The host's link looks like https://dice.example/host#KEY.
+- An invite looks like https://dice.example/join#TABLE.TOKEN.
+- The host's link, and an organiser's, look like https://dice.example/host#KEY.
+- A wall's link looks like https://dice.example/wall#TOKEN.
+- A roll's short proof link looks like https://dice.example/verify#p1.TOKEN.
 """
 
 import re
@@ -11,7 +14,11 @@ from msgspec import Struct
 
 # A link is often copied out of a sentence, with its punctuation.
 _OPENING, _CLOSING = r"[\s<\"'`(\[“‘«]*", r"[\s<>\"'`)\]”’».,;:!?…。]*"
-_SEAT = re.compile(rf"{_OPENING}(https?://[^\s#]+?)/table/?#([0-9a-f]{{32}})\.([A-Za-z0-9_-]+){_CLOSING}")
+_SEAT, _INVITE = (
+    re.compile(rf"{_OPENING}(https?://[^\s#]+?)/{page}/?#([0-9a-f]{{32}})\.([A-Za-z0-9_-]+){_CLOSING}")
+    for page in ("table", "join")
+)
+_PROOF = re.compile(rf"{_OPENING}(https?://[^\s#]+?)/verify/?#p1\.([A-Za-z0-9]+){_CLOSING}")
 # A key that the host chose may itself end in a full stop, so only a key that the service made loses punctuation.
 _HOST = re.compile(rf"{_OPENING}(https?://[^\s#]+?)/host/?#(?:([0-9a-f]{{48}}){_CLOSING}|([^\s<>\"'`]+)[\s<>\"'`]*)")
 _is_token = re.compile("[0-9a-f]{64}").fullmatch
@@ -40,8 +47,48 @@ class SeatLink(Struct, frozen=True):
     @classmethod
     def parse(cls, link: str) -> "SeatLink":
         """Read a seat's link. Raises `ValueError`, whose message never repeats the link."""
+        if _INVITE.fullmatch(link):
+            raise ValueError("That is an invite, and not yet a seat's link. Join with it first.")
         if not (parts := _SEAT.fullmatch(link)):
             raise ValueError("That is not a seat's link. Copy all of it; it looks like http://HOST/table#TABLE.TOKEN.")
+        return cls(*parts.groups())
+
+
+class InviteLink(Struct, frozen=True):
+    """The service's address, a table's id and an invite's token, with which anyone can take a seat."""
+
+    url: str
+    table: str
+    token: str
+
+    def __str__(self) -> str:
+        return f"{self.url}/join#{self.table}.{self.token}"
+
+    def __repr__(self) -> str:
+        return f"InviteLink({self.url!r}, {self.table!r}, token=…)"
+
+    @classmethod
+    def parse(cls, link: str) -> "InviteLink":
+        """Read an invite. Raises `ValueError`, whose message never repeats the link."""
+        if not (parts := _INVITE.fullmatch(link)):
+            raise ValueError("That is not an invite. Copy all of it; it looks like http://HOST/join#TABLE.TOKEN.")
+        return cls(*parts.groups())
+
+
+class ProofLink(Struct, frozen=True):
+    """The service's address, and the token that opens one roll's receipt."""
+
+    url: str
+    token: str
+
+    def __str__(self) -> str:
+        return f"{self.url}/verify#p1.{self.token}"
+
+    @classmethod
+    def parse(cls, link: str) -> "ProofLink":
+        """Read a short proof link. Raises `ValueError`."""
+        if not (parts := _PROOF.fullmatch(link)):
+            raise ValueError("That is not a proof link. Copy all of it; it looks like http://HOST/verify#p1.TOKEN.")
         return cls(*parts.groups())
 
 

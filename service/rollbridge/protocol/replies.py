@@ -108,11 +108,21 @@ class TableInfo(TableSummary, frozen=True):
     public_url: str | None = None
 
 
+class OrganiserInfo(Reply, frozen=True):
+    """An organiser, with the ids of the `tables` that they made, and the `limit` on how many they may have."""
+
+    organiser: str
+    name: str
+    limit: int
+    tables: list[str]
+
+
 class TableList(Reply, frozen=True):
-    """A page of tables. If it has `next`, ask again with that as `after`."""
+    """A page of tables. If it has `next`, ask again with that as `after`. An organiser also gets their own details."""
 
     tables: list[TableSummary]
     next: str | None = None
+    organiser: OrganiserInfo | None = None
 
 
 class SheetInfo(Reply, frozen=True):

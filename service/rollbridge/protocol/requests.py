@@ -46,10 +46,13 @@ class NewTable(Request, frozen=True):
 
 
 class NewSeat(Request, frozen=True):
-    """A seat to add."""
+    """A seat to add. By default it is a player's, or has its invite's role.
+
+    With an invite, `id` must be a secret of at least 32 random characters.
+    """
 
     name: Name
-    role: Role
+    role: Role | None = None
     id: GrantId | None = None
 
 

@@ -9,9 +9,11 @@ from aiohttp import hdrs, web
 
 from rollbridge.operations.host import is_host_key
 from rollbridge.operations.long_reads import LongRead
+from rollbridge.operations.organisers.accounts import organiser_of_key
+from rollbridge.operations.organisers.state import OrganiserState
 from rollbridge.protocol.errors import Code, RequestError
 from rollbridge.tables.access import Caller, admit_player, check_table_id, unauthorized
-from rollbridge.tables.transaction import Transaction
+from rollbridge.tables.transaction import Transaction, no_such_table
 
 from .context import CONTEXT, Context
 from .proxy import client_address
@@ -22,14 +24,29 @@ from .responses import SEAT
 
 P = ParamSpec("P")
 T = TypeVar("T")
-#: `operator` routes are open to anyone, and not rate-limited.
-Access = Literal["operator", "anyone", "seat", "host", "seat or host"]
+#: `operator` routes are open to anyone, and not rate-limited. `host` includes organisers, for their own tables. A
+#: `wall` or a `proof` token is checked by the route's operation.
+Access = Literal[
+    "operator", "anyone", "seat", "seat or invite", "host", "seat or host", "host alone", "organiser", "wall", "proof"
+]
 Handler = Callable[..., Awaitable[web.StreamResponse]]
+#: For each successful status, the reply's struct, its media type, the media types that it may have, or None.
+Replies = Mapping[int, type | str | tuple[str, ...] | None]
+
+_TAKES_KEYS: tuple[Access, ...] = ("host", "seat or host", "host alone", "organiser")
+
+
+def bearer_of(request: web.Request, what: str = "TOKEN") -> str:
+    """Return the token or key that a request was sent with, or refuse the request. `what` is for the message."""
+    scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise RequestError("unauthorized", f'Send the header "Authorization: Bearer {what}".')
+    return token.strip()
 
 
 @dataclass(frozen=True)
 class RequestContext:
-    """A request that has passed the rate limit and any check of the host key.
+    """A request that has passed the rate limit and any check of the host's or an organiser's key.
 
     A seat's token is checked later, by its operation. `rate_key` names the allowance that the request's work is charged
     to.
@@ -40,6 +57,7 @@ class RequestContext:
     caller: Caller
     rate_key: Hashable
     long_read: LongRead
+    organiser: OrganiserState | None = None
 
     def metered(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Do work whose cost the request decides, and charge it to the rate limit."""
@@ -79,15 +97,14 @@ class Upload:
 class Route:
     """One HTTP operation.
 
-    `replies` maps each successful status to its struct, its media type or None. `errors` lists only the codes that are
-    particular to this route.
+    `errors` lists only the codes that are particular to this route.
     """
 
     method: str
     path: str
     access: Access
     handler: Handler
-    replies: Mapping[int, type | str | None]
+    replies: Replies
     body: type | None = None
     query: type | None = None
     errors: tuple[Code, ...] = ()
@@ -104,11 +121,11 @@ class Route:
         context = request.app[CONTEXT]
         limiter, address = context.limiter, client_address(request, context.config)
         caller = Caller("")
-        unauthenticated = False
-        if self.access == "anyone":
+        unauthenticated, organiser = False, None
+        if self.access in ("anyone", "wall", "proof"):
             limiter.take(address)
         elif self.access != "operator":
-            caller, unauthenticated = await self._identify(request, context, address)
+            caller, unauthenticated, organiser = await self._identify(request, context, address)
         if caller.seat:
             request[SEAT] = caller
         inputs = (
@@ -119,7 +136,7 @@ class Route:
         long_read = context.service.long_reads.begin(caller.table)
         try:
             with limiter.forget_if_unauthorized(caller):
-                ctx = RequestContext(request, context, caller, rate_key, long_read)
+                ctx = RequestContext(request, context, caller, rate_key, long_read, organiser)
                 response = await (self._upload(ctx, self.upload, inputs) if self.upload else self.handler(ctx, *inputs))
             if unauthenticated:
                 limiter.mark_authenticated(address, caller)
@@ -133,26 +150,50 @@ class Route:
             content = await read_body(ctx.request, ctx.server.config.stalled, upload.max_bytes)
             return await self.handler(ctx, content, *inputs)
 
-    async def _identify(self, request: web.Request, context: Context, address: str) -> tuple[Caller, bool]:
-        scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
-        table, token = request.match_info.get("table", ""), token.strip()
+    async def _identify(
+        self, request: web.Request, context: Context, address: str
+    ) -> tuple[Caller, bool, OrganiserState | None]:
+        """Return the caller, whether its address was charged for a token yet to be checked, and any organiser."""
+        table, takes_seats = request.match_info.get("table", ""), self.access.startswith("seat")
+        try:
+            token = bearer_of(request, "TOKEN" if takes_seats else "HOST_KEY")
+        except RequestError:
+            context.limiter.take(address)
+            raise
         seat = Caller.from_token(table, token)
         unauthenticated = context.limiter.admit(address, seat)
-        if scheme.lower() != "bearer" or not token:
-            secret = "HOST_KEY" if self.access == "host" else "TOKEN"
-            raise RequestError("unauthorized", f'Send the header "Authorization: Bearer {secret}".')
-        if "host" in self.access and await is_host_key(context.service.store, token, context.config.host_key):
-            context.limiter.refund(address)
-            return Caller(table and check_table_id(table)), False
-        if self.access == "host":
-            raise RequestError("unauthorized", 'That is not the host key. "rollbridge host-key" shows or resets it.')
+        if self.access in _TAKES_KEYS:
+            store = context.service.store
+            is_host = await is_host_key(store, token, context.config.host_key)
+            if (organiser := None if is_host else await organiser_of_key(store, token)) or is_host:
+                context.limiter.refund(address)
+                self._check_keyholder(context, table and check_table_id(table), organiser)
+                return Caller(table), False, organiser
+        if not takes_seats:
+            raise RequestError(
+                "unauthorized",
+                'That is not the host key, nor the key of an organiser. "rollbridge host-key" shows or resets the '
+                "host's, and the host can give an organiser a new one.",
+            )
         if "." in token:
             raise RequestError(
                 "unauthorized", "That looks like a link. Send only the token: the part after its last dot."
             )
         if not seat.table:
             raise unauthorized()
-        return seat, unauthenticated
+        return seat, unauthenticated, None
+
+    def _check_keyholder(self, context: Context, table: str, organiser: OrganiserState | None) -> None:
+        """Refuse the host, or an organiser, whom this route or this table is not for."""
+        if not organiser:
+            if self.access == "organiser":
+                raise RequestError("forbidden", "Only an organiser has a wall. Add one, and use their key.")
+            return
+        context.limiter.take(("organiser", organiser.id))
+        if self.access == "host alone":
+            raise RequestError("forbidden", "Only the host may manage organisers. Ask the host.")
+        if table and table not in organiser.tables:
+            raise no_such_table()
 
 
 @dataclass(frozen=True)
@@ -163,7 +204,7 @@ class Routes:
     all: list[Route] = field(default_factory=list)
 
     def add(
-        self, method: str, path: str, access: Access, replies: Mapping[int, type | str | None], **options: Any
+        self, method: str, path: str, access: Access, replies: Replies, **options: Any
     ) -> Callable[[Handler], Handler]:
         """Declare the decorated function as a route. Its docstring describes it in the OpenAPI document."""
 

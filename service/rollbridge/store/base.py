@@ -16,7 +16,8 @@ from msgspec import Struct
 from .callbacks import await_callback, run_with_callback
 from .group_commit import GroupCommit
 
-#: Format 2 added witnessed rolls, and format 3 private sheets, calls and fights. Older data is valid as it stands.
+#: Format 2 added witnessed rolls, and format 3 private sheets, calls, fights, invites and organisers. Data of an older
+#: format is valid as it stands.
 FORMAT = 3
 
 #: A copy is built under the table's id plus this suffix. No request can name such an id, and `tables` leaves it out.
@@ -144,6 +145,10 @@ class Store(ABC):
     @abstractmethod
     async def put_setting(self, name: str, value: str, *, replace: bool = True) -> bool:
         """Store a setting. Without `replace`, leave an existing one as it is, and return False."""
+
+    @abstractmethod
+    async def swap_setting(self, name: str, old: str | None, new: str | None) -> bool:
+        """Change a setting only if it is `old`, and say whether it was. None stands for a setting that is absent."""
 
     @abstractmethod
     async def read(self, table: str, keys: Sequence[str]) -> Snapshot:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from rollbridge.ledger.records import CallRecord, Combatant, IntentRecord, Role, Sheet
 from rollbridge.ledger.witnesses import RollInputs
 from rollbridge.protocol.errors import Revocation
+from rollbridge.protocol.invites import InviteInfo
 from rollbridge.protocol.replies import RollTableSummary, SavedMacro
 from rollbridge.systems.roll_tables import StoredRollTable
 
@@ -19,6 +20,7 @@ SEATS = "seats"  # This lists the ids of the present seats, oldest first.
 SHEETS = "sheets"  # This lists the names of the sheets, oldest first.
 PRIVATE_SHEETS = "privatesheets"  # This lists a `SheetRef` for each private sheet, oldest first.
 CALLS = "calls"  # This lists the seqs of the latest calls, oldest first.
+INVITES = "invites"  # This lists an `InviteState` for each invite, oldest first.
 INITIATIVE = "initiative"
 HIDDEN_TURN = "hiddenturn"
 ROLL_TABLES = "rolltables"  # This lists a summary of each roll table, oldest first.
@@ -57,6 +59,15 @@ class SeatState(Struct, frozen=True, omit_defaults=True, gc=False):
     seq: int
     basis: int
     seed: str | None = None
+
+
+class InviteState(Struct, frozen=True):
+    """An invite and its token's hash. With `salt`, a resend of the request that made it can derive the token again."""
+
+    info: InviteInfo
+    token: str
+    salt: str
+    digest: str
 
 
 class SheetState(Struct, frozen=True):
@@ -227,7 +238,7 @@ def macros_key(seat: str | None) -> str:
 
 def is_unlogged(key: str) -> bool:
     """Whether a fact changes with no record, and so while the table's head stays the same."""
-    return key in (WITNESSES, HIDDEN_TURN) or key.startswith("macros:")
+    return key in (WITNESSES, HIDDEN_TURN, INVITES) or key.startswith("macros:")
 
 
 def request_key(seat: str, id_: str) -> str:
@@ -266,6 +277,7 @@ _TYPES: dict[str, Any] = {
     SHEETS: list[str],
     PRIVATE_SHEETS: list[SheetRef],
     CALLS: list[int],
+    INVITES: list[InviteState],
     INITIATIVE: InitiativeState,
     HIDDEN_TURN: HiddenTurn,
     ROLL_TABLES: list[RollTableSummary],

@@ -56,27 +56,36 @@ def create_table(
     transaction.changes |= {facts.TABLE: TableState(name, system.name, secret.hex()), facts.SEATS: []}
     record = TableRecord(name, system.name, transaction.key().public.hex(), **transaction.envelope())
     transaction.append(record, f'The table "{name}" was opened, for {system.title}.')
-    return _append_seat(transaction, gm, "gm", token_request)
+    return append_seat(transaction, gm, "gm", token_request)
 
 
 def add_seat(transaction: Transaction, caller: Caller, request: NewSeat, request_id: RequestId | None = None) -> Issued:
     """Add a seat, or find the seat that this request added before."""
     admit_gm(transaction, caller, "add a seat")
-    token_request = TokenRequest(transaction, caller, request_id, "seat", request.name, request.role)
+    role = request.role or "player"
+    token_request = TokenRequest(transaction, caller, request_id, "seat", request.name, role)
     if earlier := token_request.already_issued():
         return earlier
     token_request.check_unused()
+    check_room_for_seat(transaction)
+    return append_seat(transaction, check_name(request.name), role, token_request)
+
+
+def check_room_for_seat(transaction: Transaction) -> None:
+    """Refuse one more seat if the table has ended or is full."""
     transaction.require_open(room=True)
     if len(transaction.names(facts.SEATS)) >= transaction.limits.seats:
         raise RequestError("table_full", f"This table has its {transaction.limits.seats:,} seats. Remove one first.")
-    return _append_seat(transaction, check_name(request.name), request.role, token_request)
 
 
-def _append_seat(transaction: Transaction, name: str, role: Role, token_request: TokenRequest) -> Issued:
+def append_seat(
+    transaction: Transaction, name: str, role: Role, token_request: TokenRequest, how: str = "was seated as"
+) -> Issued:
+    """Add a seat that has passed every check, and issue its token. `how` is for its line of chat."""
     seat_id = new_seat_id(role, transaction.names(facts.SEATS))
     seed = None if role == "spectator" else new_seed()
     record = SeatRecord(seat_id, name, role, commit_of(seed) if seed else None, **transaction.envelope())
-    seq = transaction.append(record, f"{name} was seated as {_ROLES[role]}.").seq
+    seq = transaction.append(record, f"{name} {how} {_ROLES[role]}.").seq
     issued = token_request.issue(seat_id)
     transaction.changes[facts.SEATS] = [*transaction.names(facts.SEATS), seat_id]
     transaction.changes[facts.seat_key(seat_id)] = SeatState(

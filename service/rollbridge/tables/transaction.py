@@ -27,6 +27,7 @@ from .facts import (
     DeckState,
     HiddenTurn,
     InitiativeState,
+    InviteState,
     OpenIntent,
     PrivateSheetState,
     RevokedToken,
@@ -73,6 +74,11 @@ class Envelope(TypedDict):
 
 class FactsNotLoaded(Exception):
     """Raised when a decision needs facts that were not read yet. Their keys are in `Transaction.reads`."""
+
+
+def no_such_table() -> RequestError:
+    """Return the refusal of the host's or an organiser's request for a table that they do not have."""
+    return RequestError("not_found", "There is no table with that id. List the tables to find it.")
 
 
 class Transaction:
@@ -127,7 +133,7 @@ class Transaction:
         """Return the table's own fact, or refuse the request if the table does not exist."""
         table: TableState | None = self._get(facts.TABLE)
         if table is None:
-            raise RequestError("not_found", "There is no table with that id. List the tables to find it.")
+            raise no_such_table()
         return table
 
     def names(self, key: str) -> list[str]:
@@ -176,6 +182,10 @@ class Transaction:
     def witnesses(self) -> WitnessState:
         """Return the waiting locks and the secrets given so far."""
         return self._get_unlogged(facts.WITNESSES) or WitnessState()
+
+    def invites(self) -> list[InviteState]:
+        """Return the invites, even those that have lately expired or been used up."""
+        return self._get_unlogged(facts.INVITES) or []
 
     def saved_macros(self, seat: str | None) -> list[SavedMacro]:
         """Return a seat's own macros, or with None, the whole table's."""

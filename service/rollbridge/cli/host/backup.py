@@ -81,6 +81,7 @@ def restore(
     The backup is checked first, and if it is damaged, nothing is written. The service may be running. If the command
     is interrupted, run it again.
     """
+    from rollbridge.operations.backup.copy_organisers import organisers_damage
     from rollbridge.operations.backup.copy_tables import host_key_damage
     from rollbridge.store import describe_store
     from rollbridge.store.sqlite.backup_file import Backup, read_backup
@@ -101,6 +102,7 @@ def restore(
             loose_damage = None
             if overwrite["replace_host_key"] or not tables:
                 loose_damage = await host_key_damage(source) or await source.loose_damage()
+            loose_damage = loose_damage or await organisers_damage(source)
             if not skip_damaged:
                 await refuse_if_damaged(source, loose_damage)
             async with opened_store(store_url or data_dir, make=True) as store:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from rollbridge.cli.output.roll_text import counted
 from rollbridge.cli.output.terminal import fail, note, print_json, progress, say, warn
+from rollbridge.operations.backup.copy_organisers import copy_organisers, organisers_damage
 from rollbridge.operations.backup.copy_tables import (
     CopyOutcome,
     check_table,
@@ -118,6 +119,9 @@ class TableCopier(_Report):
                     self._add(outcome.name.lower(), table)
 
             await each_table(self.source, self.only, copy)
+        self.loose_damage = self.loose_damage or await organisers_damage(self.source)
+        if not self.loose_damage:
+            await copy_organisers(self.source, self.destination, self.only, overwrite=replace)
 
     async def check_source_unchanged(self) -> None:
         """Count the tables that have records at the source which the destination lacks."""
@@ -165,7 +169,8 @@ class TableCopier(_Report):
         lines = [line for kind in messages if self.counts[kind] for line in (messages[kind], *self.lines(kind))]
         if self.loose_damage:
             lines.append(
-                f"{source} is damaged: {self.loose_damage}. The host key was left out, and a table may be missing. "
+                f"{source} is damaged: {self.loose_damage}. The organisers were left out, and the host key or a "
+                "table may be missing. "
                 '"rollbridge host-key --reset" makes a new key.'
             )
         return lines

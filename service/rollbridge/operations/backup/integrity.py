@@ -166,8 +166,8 @@ class IntegrityCheck:
     def should_copy(self, key: str, value: bytes) -> bool:
         """Check any stored fact, and return whether to copy it as it is.
 
-        That is so for saved macros, for a hidden turn, and for the `CompletedRequest` or `RevokedToken` of one of the
-        rows added so far. The table may have grown meanwhile, so a fact that names a later record is skipped.
+        That is so for saved macros, for invites, for a hidden turn, and for the `CompletedRequest` or `RevokedToken` of
+        one of the rows added so far. The table may have grown meanwhile, so a fact that names a later one is skipped.
         """
         fact = read_fact(key, value)
         if getattr(fact, "seq", 0) > self.seq:

@@ -1,5 +1,7 @@
 """The HTTP routes. A handler calls one operation and encodes its result."""
 
-from . import game, macros, records, service, sheets, systems, tables
+from . import game, invites, macros, organisers, records, service, sharing, sheets, systems, tables
 
-TOPICS = (tables.routes, records.routes, sheets.routes, game.routes, macros.routes, systems.routes, service.routes)
+TOPICS = tuple(
+    topic.routes for topic in (tables, invites, records, sheets, game, macros, sharing, organisers, systems, service)
+)

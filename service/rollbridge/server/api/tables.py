@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 
-from aiohttp import hdrs, web
+from aiohttp import web
 from msgspec.structs import replace
 
 from rollbridge.operations import host
@@ -10,9 +10,9 @@ from rollbridge.protocol.links import SeatLink
 from rollbridge.protocol.replies import Grant, TableInfo, TableList
 from rollbridge.protocol.requests import NewLink, NewSeat, NewTable, TableQuery
 from rollbridge.server.proxy import public_url
-from rollbridge.server.routing import RequestContext, Routes, reply
+from rollbridge.server.routing import RequestContext, Routes, bearer_of, reply
 from rollbridge.store import StoreUnavailable
-from rollbridge.tables import seats
+from rollbridge.tables import invites, seats
 from rollbridge.tables.grants import Issued, RequestId
 
 routes = Routes("Tables and seats")
@@ -24,9 +24,9 @@ _LOOK_FIRST = "In a moment, look for it among the {}: if it is there, get a new 
 _ASK_ANOTHER = "Send it again in a moment. If your link has stopped working, ask a GM or the host for a new one."
 
 
-def _request_id(ctx: RequestContext, id_: str | None) -> RequestId | None:
-    bearer = ctx.request.headers[hdrs.AUTHORIZATION].partition(" ")[2].strip()
-    return None if id_ is None else RequestId(id_, bearer)
+def request_id(ctx: RequestContext, id_: str | None) -> RequestId | None:
+    """Return what a resend of this request would have in common with it, if it has an id."""
+    return None if id_ is None else RequestId(id_, bearer_of(ctx.request))
 
 
 async def _grant(ctx: RequestContext, issuing: Awaitable[Issued], caution: str | None) -> web.Response:
@@ -41,20 +41,23 @@ async def _grant(ctx: RequestContext, issuing: Awaitable[Issued], caution: str |
     return reply(Grant(issued.table, issued.seat, issued.token, str(link)), 201 if issued.new else 200)
 
 
-@routes.add("POST", "/v1/tables", "host", _GRANTED, body=NewTable, errors=("id_reused",))
+@routes.add("POST", "/v1/tables", "host", _GRANTED, body=NewTable, errors=("id_reused", "table_limit"))
 async def create_table(ctx: RequestContext, body: NewTable) -> web.Response:
     """Create a table.
 
     The reply holds the token and the link of its first GM. With an `id`, the request is safe to resend.
     """
-    creating = host.create_table(ctx.server.service, body, _request_id(ctx, body.id))
+    creating = host.create_table(ctx.server.service, body, request_id(ctx, body.id), ctx.organiser)
     return await _grant(ctx, creating, None if body.id else _LOOK_FIRST.format("tables"))
 
 
 @routes.add("GET", "/v1/tables", "host", {200: TableList}, query=TableQuery)
 async def list_tables(ctx: RequestContext, query: TableQuery) -> web.Response:
-    """List the tables and their seats."""
-    return reply(await host.list_tables(ctx.server.service, query))
+    """List the tables and their seats.
+
+    An organiser gets only those that they made.
+    """
+    return reply(await host.list_tables(ctx.server.service, query, ctx.organiser))
 
 
 @routes.add("GET", TABLE, "seat", {200: TableInfo})
@@ -73,17 +76,18 @@ async def delete_table(ctx: RequestContext) -> web.Response:
 @routes.add(
     "POST",
     f"{TABLE}/seats",
-    "seat",
+    "seat or invite",
     _GRANTED,
     body=NewSeat,
-    errors=("forbidden", "id_reused", "table_full", "table_ended"),
+    errors=("forbidden", "id_reused", "name_taken", "table_full", "table_ended"),
 )
 async def add_seat(ctx: RequestContext, body: NewSeat) -> web.Response:
     """Add a seat.
 
-    Only a GM may add one. With an `id`, the request is safe to resend.
+    A GM may add any. Whoever holds an invite may add one of its role, under a name that no seat has; a refusal spends
+    none of its uses. With an `id`, the request is safe to resend.
     """
-    adding = ctx.decide(seats.add_seat, body, _request_id(ctx, body.id))
+    adding = ctx.decide(invites.take_seat, body, request_id(ctx, body.id))
     return await _grant(ctx, adding, None if body.id else _LOOK_FIRST.format("seats"))
 
 
@@ -102,7 +106,7 @@ async def relink_seat(ctx: RequestContext, body: NewLink) -> web.Response:
     `id`, the request is safe to resend, and a seat that replaced its own link resends it with the old token.
     """
     seat = ctx.request.match_info["seat"]
-    replacing = ctx.decide(seats.relink, seat, _request_id(ctx, body.id))
+    replacing = ctx.decide(seats.relink, seat, request_id(ctx, body.id))
     return await _grant(ctx, replacing, _ASK_ANOTHER if seat == ctx.caller.seat and not body.id else None)
 
 

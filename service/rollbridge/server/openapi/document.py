@@ -35,18 +35,24 @@ _ABOUT = """Dice for virtual tabletops, with a signed record of every roll.
 
     The browser's pages, the JavaScript library and the Foundry and Roll20 downloads are files, and are not listed here.
     """
-_SCHEMES = {
-    "seatToken": {
-        "type": "http",
-        "scheme": "bearer",
-        "description": "A seat's token: its link's part after the last dot.",
-    },
-    "hostKey": {"type": "http", "scheme": "bearer", "description": "The host key: the host's link after the `#`."},
+_SECRETS = {
+    "seatToken": "A seat's token: its link's part after the last dot.",
+    "hostKey": "The host key: the host's link after the `#`.",
+    "organiserKey": "An organiser's key: their link after the `#`. It reaches only the tables that it made.",
+    "inviteToken": "An invite's token: its link's part after the last dot.",
+    "wallToken": "A wall's token: its link after the `#`.",
+    "proofToken": "A short proof link's token: its part after the last dot.",
 }
+_SCHEMES = {name: {"type": "http", "scheme": "bearer", "description": about} for name, about in _SECRETS.items()}
 _SECURITY: dict[Access, list[str]] = {
     "seat": ["seatToken"],
-    "host": ["hostKey"],
-    "seat or host": ["seatToken", "hostKey"],
+    "seat or invite": ["seatToken", "inviteToken"],
+    "host": ["hostKey", "organiserKey"],
+    "seat or host": ["seatToken", "hostKey", "organiserKey"],
+    "host alone": ["hostKey"],
+    "organiser": ["organiserKey"],
+    "wall": ["wallToken"],
+    "proof": ["proofToken"],
 }
 _SEQ = {"type": "integer", "format": "int64", "minimum": 0, "maximum": MAX_NUMBER}
 _PATH_PARAMETERS: dict[str, tuple[str, Json]] = {
@@ -54,6 +60,8 @@ _PATH_PARAMETERS: dict[str, tuple[str, Json]] = {
     "seat": ("A seat's id, as in the table's `seats`.", {"type": "string", "minLength": 1}),
     "seq": ("A record's number, as in an entry's `record.seq`.", _SEQ),
     "call": ("The seq of a call's record.", _SEQ),
+    "invite": ("An invite's id, as in the list of them.", {"type": "string", "minLength": 1}),
+    "organiser": ("An organiser's id, as in the list of them.", {"type": "string", "minLength": 1}),
     "name": ("The sheet's exact name, percent-encoded.", msgspec.json.schema(Name)),
     "macro": ("The saved macro's name, in any case, percent-encoded.", msgspec.json.schema(Name)),
     "rolltable": ("The roll table's name, in any case, percent-encoded.", msgspec.json.schema(Name)),
@@ -191,6 +199,14 @@ def _success(route: Route, status: int, examples: int) -> Json:
     response: Json = {"description": "It was done before: this is the first answer." if repeat else _SUCCESSES[status]}
     if (kind := route.replies[status]) is None:
         return response
+    if isinstance(kind, tuple):  # Its examples come in the order of its media types.
+        name = route.handler.__name__
+        return response | {
+            "content": {
+                media_type: {"schema": {"type": "string"}, "examples": {"1": _component("examples", f"{name}_{n}")}}
+                for n, media_type in enumerate(kind, 1)
+            }
+        }
     content: Json
     if isinstance(kind, str):
         media_type, content = kind, {"schema": {"type": "object" if kind in (_JSON, "application/yaml") else "string"}}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rollbridge import __version__
 from rollbridge.importers import read_character, read_roll_tables
@@ -20,6 +20,8 @@ from rollbridge.protocol.initiative import (
     NewCombatant,
     TurnRequest,
 )
+from rollbridge.protocol.invites import InviteGrant, NewInvite, QrRequest
+from rollbridge.protocol.links import InviteLink
 from rollbridge.protocol.replies import Head, Health, Page, Receipt, SheetList, SystemList, TableList
 from rollbridge.protocol.requests import (
     EndRequest,
@@ -39,12 +41,13 @@ from rollbridge.protocol.requests import (
     SheetRequest,
     ValueChange,
 )
+from rollbridge.server.api.invites import qr_code
 from rollbridge.server.api.systems import system_info
 from rollbridge.server.context import unavailable
 from rollbridge.server.request_parser import decode_json
 from rollbridge.systems import SYSTEMS, Odds
-from rollbridge.tables import calls, formulas, rolls, seats
-from rollbridge.tables.access import unauthorized
+from rollbridge.tables import calls, formulas, invites, rolls, seats
+from rollbridge.tables.access import Caller, unauthorized
 from rollbridge.tables.follow_ups.effects import apply_roll
 from rollbridge.tables.follow_ups.keep import keep_dice
 from rollbridge.tables.follow_ups.reveal import HiddenRolls, reveal_roll
@@ -56,7 +59,8 @@ from rollbridge.tables.sheets import editing, reading, values
 from rollbridge.tables.stats import FaceCounts
 from rollbridge.tables.transaction import Limits
 
-from .example_table import ExampleTable
+from .example_table import URL, ExampleTable
+from .sharing_examples import ORGANISER, sharing_examples
 
 WRONG_ORIGIN = Problem("forbidden", "Pages of this origin may not use the service. The host can add --allow-origin.")
 
@@ -67,7 +71,7 @@ _METRICS = """\
 # TYPE rollbridge_sockets gauge
 rollbridge_sockets 5.0
 """
-# These come from the transport, which a table in memory lacks.
+# These come from the transport or the store, which a table in memory lacks.
 _TRANSPORT_REFUSALS = (
     RequestError("too_large", "A request may have 65,536 bytes. Send only the values that the formula uses."),
     RequestError(
@@ -75,6 +79,7 @@ _TRANSPORT_REFUSALS = (
         "Too many requests: the limit is 20 a second. Wait a moment, and send it again.",
         retry_after=0.05,
     ),
+    RequestError("table_limit", "You may have 20 tables. Delete one, or ask the host to allow more."),
     RequestError("internal", "The service has a fault. Tell the host, whose log shows where."),
 )
 
@@ -100,12 +105,14 @@ class Examples:
         self.path: dict[str, object] = {
             "table": example.state.table,
             "seat": self._player.seat,
+            "organiser": ORGANISER,
             "name": "Mara",
             "macro": "Bite",
             "rolltable": "Loot",
             "system": "viscounts",
         }
         self._show("create_table", "A table and its GM", example.grant(table.gm), table)
+        self._invites()
         self._seats()
         self._rolls()
         self._witnessed_roll()
@@ -118,6 +125,8 @@ class Examples:
         self._calls()
         self._fight()
         self._ending()
+        for shown in sharing_examples(example):
+            self._show(*shown)
         self._systems()
         for operation in "check_health", "check_readiness":
             self._show(operation, "Up", Health("ok", __version__))
@@ -133,6 +142,15 @@ class Examples:
             decision(*inputs)
         except RequestError as refusal:
             self.problems[refusal.code] = refusal.problem
+
+    def _invites(self) -> None:
+        example, gm, request = self._table, self._gm, NewInvite(uses=5)
+        info, token, _ = invites.make_invite(example, gm, request)
+        link, self.path["invite"] = str(InviteLink(URL, gm.table, token)), info.invite
+        self._show("make_invite", "For five players", InviteGrant(**asdict(info), token=token, link=link), request)
+        self._show("list_invites", "One invite", invites.list_invites(example, gm, example.now))
+        self._show("draw_qr_code", "An address", qr_code(URL), QrRequest(URL))
+        self._refuse(invites.take_seat, example, Caller.from_token(gm.table, token), NewSeat("tom"))
 
     def _seats(self) -> None:
         example, gm, player, seat = self._table, self._gm, self._player, NewSeat("Tom", "player")

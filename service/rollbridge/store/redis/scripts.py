@@ -1,6 +1,6 @@
 """The names of the Redis keys, and the encoding of the Lua scripts' arguments and replies.
 
-rollbridge:settings         hash: the format, the host key's hash
+rollbridge:settings         hash: the format, the host key's hash, the organisers
 rollbridge:tables           sorted set of ids
 rollbridge:{ID}:state       hash: the head and the facts
 rollbridge:{ID}:log         Stream: row number SEQ is the entry SEQ-1, as 0-0 is no valid id
@@ -54,7 +54,7 @@ class Script:
 
 
 READ, APPEND, PROMOTE_COPY = Script("read.lua"), Script("append.lua"), Script("promote_copy.lua")
-DELETE, PING = Script("delete.lua"), Script("ping.lua")
+DELETE, PING, SWAP_SETTING = Script("delete.lua"), Script("ping.lua"), Script("swap_setting.lua")
 
 #: What append.lua returns for an append that was stored, but that Redis refused to publish.
 UNPUBLISHED = 1

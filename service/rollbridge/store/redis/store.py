@@ -37,6 +37,7 @@ from .scripts import (
     PROMOTE_COPY,
     READ,
     SETTINGS,
+    SWAP_SETTING,
     TABLES,
     UNPUBLISHED,
     Script,
@@ -175,6 +176,9 @@ class RedisStore(Store):
 
     async def put_setting(self, name: str, value: str, *, replace: bool = True) -> bool:
         return bool(await self._call("HSET" if replace else "HSETNX", SETTINGS, name, value)) or replace
+
+    async def swap_setting(self, name: str, old: str | None, new: str | None) -> bool:
+        return bool(await self._run(SWAP_SETTING, [SETTINGS], [name, old or "", new or ""]))
 
     async def read(self, table: str, keys: Sequence[str]) -> Snapshot:
         (reply,) = await self._run(READ, [self._keys(table).state], keys)

@@ -70,7 +70,7 @@ class Backup(SqliteStore):
             if await self._reader.query(f"{sql} LIMIT 1"):
                 return clause
         if await self._fails_checksum(WHOLE):
-            return "the host key's hash or the list of tables does not match its checksum"
+            return "the host key's hash, an organiser or the list of tables does not match its checksum"
         return None
 
     async def _fails_checksum(self, name: str) -> bool:

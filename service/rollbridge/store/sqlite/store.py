@@ -134,6 +134,13 @@ class SqliteStore(Store):
         sql = f"INSERT OR {'REPLACE' if replace else 'IGNORE'} INTO settings VALUES (?, ?)"
         return await self._writer.run(lambda db: db.execute(sql, (name, value)).rowcount > 0)
 
+    async def swap_setting(self, name: str, old: str | None, new: str | None) -> bool:
+        if old is None:
+            return await self.put_setting(name, new, replace=False) if new else await self.setting(name) is None
+        change = "DELETE FROM settings" if new is None else "UPDATE settings SET value = :new"
+        sql, values = f"{change} WHERE name = :name AND value = :old", {"name": name, "old": old, "new": new}
+        return await self._writer.run(lambda db: db.execute(sql, values).rowcount > 0)
+
     def _head(self, db: sqlite3.Connection, table: str) -> tuple[int | None, TableHead | None]:
         found = db.execute("SELECT no, seq, hash, size, epoch FROM tables WHERE id = ?", (table,)).fetchone()
         if found is None:

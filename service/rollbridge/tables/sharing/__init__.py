@@ -1,0 +1,1 @@
+"""What a table shows to people who have no seat: proof links and transcripts."""
