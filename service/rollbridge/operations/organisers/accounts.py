@@ -70,7 +70,7 @@ async def _change(store: Store, id_: str, change: Callable[[OrganiserState], Org
 
 async def present_tables(store: Store, organiser: OrganiserState) -> dict[str, int]:
     """Return the seq of the last record of each of an organiser's tables that exists, in the order of their ids."""
-    ids, found = sorted(organiser.tables), {}
+    ids, found = sorted(organiser.tables), dict[str, int]()
     for start in range(0, len(ids), _HEADS_AT_ONCE):
         some = ids[start : start + _HEADS_AT_ONCE]
         found |= {table: head.seq for table, head in zip(some, await store.heads(some), strict=True) if head}

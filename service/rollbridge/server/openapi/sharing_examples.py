@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from rollbridge.protocol.links import HostLink, ProofLink
 from rollbridge.protocol.organisers import (
@@ -52,7 +51,7 @@ def sharing_examples(example: ExampleTable) -> Iterator[Shown]:
 
     request = NewOrganiser("Saturday morning", limit=20)
     info, key = OrganiserInfo(ORGANISER, request.name, request.limit, [table]), ORGANISER + example.random_hex(16)
-    grant = OrganiserGrant(**asdict(info) | {"tables": []}, key=key, link=str(HostLink(URL, key)))
+    grant = OrganiserGrant(ORGANISER, request.name, request.limit, [], key, str(HostLink(URL, key)))
     yield "add_organiser", "With up to 20 tables", grant, request
     yield "replace_organiser_key", "A new key", grant, None
     yield "list_organisers", "One organiser", OrganiserList([info]), None
