@@ -46,9 +46,9 @@ def test_a_receipt_holds_just_the_tables_that_its_roll_names(host):
 
 
 def test_a_receipt_has_a_limit_on_its_records(host):
-    for number in range(105):
+    for number in range(107):
         put(host, str(number), LOOT)
-    assert "at most 106" in verify(host.receipt(*range(107))).problem
+    assert "at most 108" in verify(host.receipt(*range(109))).problem
 
 
 def test_a_value_from_another_sheet_must_be_that_sheets_or_be_listed(host):

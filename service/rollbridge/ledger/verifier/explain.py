@@ -104,7 +104,8 @@ class RollExplanation:
         if record.call is None:
             return None
         call, target = self._calls[record.call], self._opened_targets.get(record.call)
-        note = answer_note(call, record.seat, roll) if roll else f"answers call #{call.seq}"
+        unseen = f"answers call #{call.seq}" + ", whose target was sealed" * bool(call.sealed)
+        note = answer_note(call, record.seat, roll) if roll else unseen
         if target is None:
             return note
         verdict = verdict_of(roll, target, under=call.under) if roll else None

@@ -1,14 +1,11 @@
 """Checks that a log's records, one after another, are what an honest service would have written."""
 
-import hashlib
-import re
 from typing import assert_never
 
 import msgspec
 from msgspec import Struct
 
-from rollbridge.dice import ListedFaces, commit_of
-from rollbridge.ledger.canonical import digest
+from rollbridge.dice import ListedFaces
 from rollbridge.ledger.records import (
     CallRecord,
     CloseRecord,
@@ -16,7 +13,6 @@ from rollbridge.ledger.records import (
     InitiativeRecord,
     IntentRecord,
     KeepRecord,
-    Opponent,
     PrivateSheetRecord,
     Record,
     RelinkRecord,
@@ -29,46 +25,29 @@ from rollbridge.ledger.records import (
     SeatRecord,
     Sheet,
     SheetRecord,
-    Shown,
     TableRecord,
     TurnRecord,
     UnsealRecord,
     UnseatRecord,
 )
-from rollbridge.ledger.witnesses import grade_of, request_hash
-from rollbridge.systems import SYSTEMS, Sources, Value, Visibility
-from rollbridge.systems.macros import recorded_sources, table_seqs
+from rollbridge.ledger.witnesses import grade_of
+from rollbridge.systems import SYSTEMS, Value, Visibility
 
 from .bad_record import RollClaim
-from .calls import CallTracker
 from .compact_sets import CompactMap, CompactSet
-from .initiative import InitiativeTracker
-from .intents import WRONG_REQUEST, check_completes, check_request, check_witness_count
-from .private_sheets import PrivateSheetTracker
+from .game.calls import CallTracker
+from .game.initiative import InitiativeTracker
+from .game.private_sheets import PrivateSheetTracker
+from .intents import check_completes, check_request, check_witness_count
 from .report import Findings, RelinkNote, UnsoundLog
 from .roll_tables import RollTableTracker
-from .rolls import FALSE_REVEAL, WRONG_SEED, check_keep, check_roll, check_seed
-from .seals import BLIND_SHOWN, check_shown
+from .rolls import check_keep, check_roll, check_seed
+from .sealed_rolls import SealedRollTracker
+from .seals import check_shown
 from .seats import SeatTracker, TrackedSeat
 from .sheets import SheetTracker
 
-_HEX = re.compile(r"(?:[0-9a-f]{2})+")
 _pack = msgspec.msgpack.Encoder().encode
-
-
-class _SealedRoll(Struct, array_like=True):
-    """Holds what a reveal will need of a hidden roll. It takes 60 to 80 bytes, since a log may hold a million.
-
-    `binding` is one hash of the commit, the seal and the intent's request. The hints are the first digits of the last
-    two, and serve only to tell which part of a false reveal is wrong. Without an intent, `request_hint` is empty.
-    """
-
-    roller: int
-    blind: bool
-    nonce: str | bytes
-    binding: bytes
-    seal_hint: str
-    request_hint: str
 
 
 class _PendingRoll(Struct, array_like=True):
@@ -82,19 +61,6 @@ class _PendingRoll(Struct, array_like=True):
     faces: list[int]
 
 
-class _UncheckedRoll(Struct):
-    """An open roll that read a private sheet which is still sealed. It is checked again as each of them is opened."""
-
-    seq: int
-    roller: TrackedSeat
-    roll: Roll
-    roll_tables: Sources
-
-
-def _binding(commit: str, sealed: str, request: str) -> bytes:
-    return hashlib.sha256((commit + sealed + request).encode()).digest()
-
-
 class LogVerifier:
     """Checks the meaning of each record that `ChainVerifier` has passed, from seq 0 on. `add` raises `UnsoundLog`."""
 
@@ -104,14 +70,11 @@ class LogVerifier:
         self._seats = SeatTracker()
         self._sheets = SheetTracker(SYSTEMS[table.system], self._seats)
         self.roll_tables = RollTableTracker()
-        self._private = PrivateSheetTracker()
-        self._unchecked: dict[int, list[_UncheckedRoll]] = {}  # These are keyed by the seq of a sealed version.
-        self._calls = CallTracker()
-        self._initiative = InitiativeTracker()
-        self._sealed = CompactMap()
-        self._shown = CompactMap()
+        self._private = PrivateSheetTracker(self._seats, self._sheets, self._counts)
+        self._initiative = InitiativeTracker(self._seats)
+        self._calls = CallTracker(self._seats, self._counts, self._initiative.is_roll)
+        self._sealed = SealedRollTracker(self._seats)
         self._pending = CompactMap()
-        self._applied: set[int] = set()
         self._requests = CompactSet()
         # The seqs of the first and last roll under each version of each system's rules.
         self._rules_spans: dict[tuple[str, int], tuple[int, int]] = {}
@@ -131,8 +94,7 @@ class LogVerifier:
             case IntentRecord():
                 check_witness_count(record)
                 self._seats.check_intent(record)
-                if record.call is not None:
-                    self._calls.at(record.call).check_answer(record)
+                self._calls.answer(record)
                 self.open_intent = record
             case RollRecord():
                 self._roll(record, self.open_intent)
@@ -173,8 +135,8 @@ class LogVerifier:
 
     def earlier_roll(self, seq: int) -> RollClaim:
         """Return what is remembered of a roll that was hidden, or that left dice to choose."""
-        if packed := self._sealed.get(seq):
-            return RollClaim(self._seats.by_number[_SealedRoll(*msgspec.msgpack.decode(packed)).roller].id)
+        if roller := self._sealed.roller_of(seq):
+            return RollClaim(roller.id)
         if packed := self._pending.get(seq):
             pending = _PendingRoll(*msgspec.msgpack.decode(packed))
             return RollClaim(self._seats.by_number[pending.roller].id, pending.formula)
@@ -183,57 +145,29 @@ class LogVerifier:
     def _game_record(
         self, record: PrivateSheetRecord | UnsealRecord | CallRecord | CloseRecord | InitiativeRecord | TurnRecord
     ) -> None:
-        seat = self._seats.playing(record.seat)
         match record:
             case PrivateSheetRecord():
                 self._private.add(record)
             case UnsealRecord():
-                seat.require_gm("reveal a target or a private sheet")
                 self._unseal(record)
             case CallRecord():
-                seat.require_gm("call for a roll")
-                self._call(record)
+                self._calls.add(record)
             case CloseRecord():
-                seat.require_gm("close a call")
-                self._calls.at(record.call).close()
+                self._calls.close(record)
             case InitiativeRecord():
-                seat.require_gm("change the initiative")
                 self._initiative.change(record)
+                self._findings.has_fight = True
             case TurnRecord():
-                seat.require_gm("pass the turn")
                 self._initiative.pass_turn(record)
 
-    def _call(self, record: CallRecord) -> None:
-        self._calls.add(record)
-        for seat in record.seats:
-            self._seats.playing(seat)
-        if isinstance(target := record.target, Opponent) and not (
-            target.roll is None or self._initiative.is_roll(target.roll)
-        ):
-            raise UnsoundLog(f"Its target is seq {target.roll}, which is not an earlier roll.")
-        self._counts.calls += 1
-        self._counts.sealed_targets += record.sealed is not None
-
     def _unseal(self, record: UnsealRecord) -> None:
-        if not (version := self._private.versions.get(record.opens)):
-            self._calls.at(record.opens).unseal(record)
-            self._counts.add_opened_target()
-            return
-        contents, old = self._private.unseal(record)
-        editor = self._seats.ever(version.seat)
-        self._sheets.check_private_edit(editor, contents, old)
-        self._check_edit(editor, contents.sheet, contents.applies, record.opens)
-        for unchecked in self._unchecked.pop(record.opens, ()):
-            try:
-                private = self._private.read_by(unchecked.seq, unchecked.roll)
-                self._sheets.check_roll(unchecked.seq, unchecked.roller, unchecked.roll, unchecked.roll_tables, private)
-            except UnsoundLog as error:
-                raise UnsoundLog(
-                    f"The sheet that it opens does not fit the roll at seq {unchecked.seq}. {error}"
-                ) from None
-            self._counts.sealed_sheet_rolls -= all(private.values())
-        if record.public:
-            self._sheets.make_public(record.seq, contents)
+        self._seats.require_gm(record.seat, "reveal a target or a private sheet")
+        if record.opens in self._private:
+            editor, contents = self._private.unseal(record)
+            self._check_edit(editor, contents.sheet, contents.applies, record.opens)
+            self._findings.has_opened_sheet = True
+        else:
+            self._calls.unseal(record)
 
     def _sheet(self, record: SheetRecord) -> None:
         self._sheets.edit(record)
@@ -247,9 +181,7 @@ class LogVerifier:
         seat.require_gm("apply a roll to a sheet")
         if not sheet:
             raise UnsoundLog("It both applies a roll and deletes the sheet.")
-        if applies not in self._sealed or applies in self._applied or applies > seq:
-            raise UnsoundLog(f"It applies seq {applies}, which is not a hidden roll, or was applied already.")
-        self._applied.add(applies)
+        self._sealed.apply(applies, seq)
 
     def _relink(self, record: RelinkRecord) -> None:
         seat = self._seats.present(record.seat)
@@ -263,11 +195,7 @@ class LogVerifier:
     def _roll(self, record: RollRecord, intent: IntentRecord | None) -> None:
         check_completes(record, intent)
         roller = self._seats.spend(record)
-        if record.call is not None:
-            call = self._calls.at(record.call)
-            call.check_answer(record)
-            call.waiting.remove(record.seat)
-        self._initiative.add_roll(record.seq, record.roll.result if record.roll else None)
+        self._calls.answer(record)
         if roll := record.roll:
             if intent:
                 check_request(roll, intent)
@@ -281,17 +209,9 @@ class LogVerifier:
                 pending = _PendingRoll(roller.number, roll.system, roll.rules, roll.formula, roll.data or {}, faces)
                 self._pending.add(record.seq, _pack(pending))
         else:
-            assert record.sealed
-            nonce = bytes.fromhex(record.nonce) if _HEX.fullmatch(record.nonce) else record.nonce
-            request = intent.request if intent else ""
-            blind, binding = record.visibility == "blind", _binding(record.commit, record.sealed, request)
-            hidden = _SealedRoll(roller.number, blind, nonce, binding, record.sealed[:6], request[:6])
-            self._sealed.add(record.seq, _pack(hidden))
+            self._sealed.add(record, intent, roller)
             self._sheets.last_hidden = record.seq
-            if record.shown:
-                if blind and roller.role != "gm":
-                    raise UnsoundLog(BLIND_SHOWN)
-                self._shown.add(record.seq, _pack(record.shown))
+        self._initiative.add_roll(record.seq, roll.result if roll else None)
         self._findings.add_roll(record, grade_of(record, intent))
         # The format allows a nonce or an id to be used again, so these are counted and are not faults.
         old_id = self._requests.check_and_add(f"{roller.number}\n{record.id}")
@@ -301,23 +221,9 @@ class LogVerifier:
         self._counts.repeated += old_id or (old_nonce and not any(record.secrets or ()))
 
     def _reveal(self, record: RevealRecord) -> None:
-        seat = self._seats.playing(record.seat)
-        if (packed := self._sealed.take(record.of)) is None:
-            raise UnsoundLog(f"It reveals seq {record.of}, which is not a hidden roll, or was revealed already.")
-        hidden = _SealedRoll(*msgspec.msgpack.decode(packed))
-        roller = self._seats.by_number[hidden.roller]
-        if hidden.blind or seat is not roller:
-            self._seats.require_gm(seat.id, "reveal a blind roll, or another seat's")
-        sealed = digest(record.roll)
-        request = request_hash(record.roll) if hidden.request_hint else ""
-        if _binding(commit_of(bytes.fromhex(record.roll.seed)), sealed, request) != hidden.binding:
-            if not sealed.startswith(hidden.seal_hint):
-                raise UnsoundLog(FALSE_REVEAL)
-            raise UnsoundLog(WRONG_SEED if request.startswith(hidden.request_hint) else WRONG_REQUEST)
-        nonce = hidden.nonce.hex() if isinstance(hidden.nonce, bytes) else hidden.nonce
-        self._check_open(record.of, roller, record.roll, nonce, "blind" if hidden.blind else "gm")
-        shown = self._shown.take(record.of)
-        check_shown(msgspec.msgpack.decode(shown, type=Shown) if shown else None, record.roll.result)
+        roller, nonce, visibility, shown = self._sealed.reveal(record)
+        self._check_open(record.of, roller, record.roll, nonce, visibility)
+        check_shown(shown, record.roll.result)
         self._initiative.add_reveal(record.of, record.roll.result)
         self._counts.add_reveal(record, was_shown=shown is not None)
 
@@ -342,20 +248,4 @@ class LogVerifier:
         self._rules_spans[roll.system, roll.rules] = min(first, seq), max(last, seq)
         roll_tables = self.roll_tables.at(seq)
         check_roll(roll, nonce, visibility, roll_tables)
-        private = self._private.read_by(seq, roll)
-        self._sheets.check_roll(seq, roller, roll, roll_tables, private)
-        if sealed := {stated for name, stated in (roll.private or {}).items() if not private[name]}:
-            self._check_later(_UncheckedRoll(seq, roller, roll, _as_they_stood(roll, roll_tables)), sealed)
-
-    def _check_later(self, unchecked: _UncheckedRoll, versions: set[int]) -> None:
-        for version in versions:
-            self._unchecked.setdefault(version, []).append(unchecked)
-        self._sheets.last_hidden = max(self._sheets.last_hidden, unchecked.seq)
-        self._counts.sealed_sheet_rolls += 1
-
-
-def _as_they_stood(roll: Roll, roll_tables: Sources) -> Sources:
-    """Return the roll tables that a roll reached, in a form that later draws and edits do not change."""
-    data = roll.data or {}
-    tables = {name: stored.rolltable for name in table_seqs(data) if (stored := roll_tables.roll_table(name))}
-    return recorded_sources(data, tables)
+        self._private.check_roll(seq, roller, roll, roll_tables)

@@ -18,7 +18,7 @@ from rollbridge.ledger.witnesses import grade_of
 from rollbridge.systems import SYSTEMS, Sources
 from rollbridge.systems.macros import recorded_sources, table_seqs
 
-from .calls import TrackedCall
+from .game.calls import SECOND_ANSWER, TrackedCall
 from .intents import check_completes, check_request, check_witness_count
 from .report import Counts, Findings, UnreadableFile, UnsoundLog, quoted
 from .roll_tables import check_roll_table_record
@@ -92,6 +92,8 @@ def check_receipt(records: list[Record], findings: Findings) -> None:
         current = roll
         check_completes(roll, intent)
         _check_commit(seat, before[-1], roll)
+        if isinstance(earlier := before[-1], RollRecord) and roll.call is not None and earlier.call == roll.call:
+            raise UnsoundLog(SECOND_ANSWER.format(roll.call))
         if roll.roll:
             _check_open(roll, roll.roll, intent, roll_tables)
         if roll.shown and roll.visibility == "blind" and seat.role != "gm":
@@ -103,32 +105,37 @@ def check_receipt(records: list[Record], findings: Findings) -> None:
     except UnsoundLog as error:
         error.seq = current.seq
         raise
-    _check_call(roll, called, findings.counts)
+    _check_call(seat, roll, called, findings.counts)
+    opened = after[0].roll if after and isinstance(after[0], RevealRecord) else roll.roll
+    findings.counts.sealed_sheet_rolls = int(bool(opened and opened.private))
 
 
-def _check_call(roll: RollRecord, called: list[CallRecord | UnsealRecord], counts: Counts) -> None:
+def _check_call(seat: SeatRecord, roll: RollRecord, called: list[CallRecord | UnsealRecord], counts: Counts) -> None:
     """Check the call that a roll answers, and any opening of its target. Only the log shows the other answers."""
-    if roll.call is None and not called:
-        return
-    current: Record = roll
-    try:
-        match called:
-            case [CallRecord(seq=roll.call) as call, *others] if call.seq < roll.seq:
-                current = call
-                tracked, current = TrackedCall.of(call), roll
-                tracked.check_answer(roll)
-                counts.calls, counts.sealed_targets = 1, int(call.sealed is not None)
-            case _ if roll.call is not None:
-                raise UnsoundLog("The call that it answers is missing from the receipt.")
-            case _:
-                others = called
-        for current in others:
-            if not (isinstance(current, UnsealRecord) and current.opens == roll.call):
+    call = next((one for one in called if isinstance(one, CallRecord) and one.seq == roll.call), None)
+    if roll.call is not None and not (call and call.seq < roll.seq):
+        raise UnsoundLog("The call that it answers is missing from the receipt.", seq=roll.seq)
+    tracked = None
+    for record in called:
+        try:
+            if record is call:
+                tracked = TrackedCall.of(call)
+                counts.add_call(call)
+            elif tracked and isinstance(record, UnsealRecord) and record.opens == roll.call:
+                tracked.unseal(record)
+                counts.add_opened_target()
+            else:
                 raise UnsoundLog("It does not belong in this roll's receipt.")
-            tracked.unseal(current)
-            counts.add_opened_target()
+            if record.seat == seat.seat and seat.role != "gm":
+                raise UnsoundLog("Only a GM may call for a roll, or reveal its target.")
+        except UnsoundLog as error:
+            error.seq = record.seq
+            raise
+    try:
+        if tracked:
+            tracked.check_answer(roll)
     except UnsoundLog as error:
-        error.seq = current.seq
+        error.seq = roll.seq
         raise
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from rollbridge.ledger.records import RevealRecord, Roll, RollRecord, SeatRecord
+from rollbridge.ledger.records import CallRecord, RevealRecord, Roll, RollRecord, SeatRecord
 from rollbridge.ledger.text import one_line
 from rollbridge.ledger.witnesses import Grade
 from rollbridge.systems import SYSTEMS
@@ -61,6 +61,10 @@ class Counts(Struct):
             self.sealed += 1
             self.shown += record.shown is not None
 
+    def add_call(self, record: CallRecord) -> None:
+        self.calls += 1
+        self.sealed_targets += record.sealed is not None
+
     def add_opened_target(self) -> None:
         self.sealed_targets -= 1
         self.opened_targets += 1
@@ -109,6 +113,8 @@ class Findings(Struct):
     #: Every GM and player by seat id, in the order that they were seated.
     seats: dict[str, SeatGrades] = {}
     relinks: list[RelinkNote] = []
+    has_fight: bool = False
+    has_opened_sheet: bool = False
 
     def add_seat(self, record: SeatRecord) -> None:
         if record.role != "spectator":

@@ -16,6 +16,9 @@ from .report import UnsoundLog, quoted
 FALSE_REVEAL = "It is a false reveal: this is not the roll that was sealed."
 WRONG_SEED = "The seed is not the one that was committed to before the roll."
 
+#: The most private sheets that one roll may read. It is checked again for each, so this keeps the time linear.
+MAX_PRIVATE = 32
+
 _NO_ROLL_TABLES = Sources()
 
 
@@ -48,7 +51,16 @@ def check_roll(roll: Roll, nonce: str, visibility: Visibility, roll_tables: Sour
         raise UnsoundLog("Its data is not just the values that its formula uses.")
     if roll.overrides is not None and not (roll.overrides and (is_macro or roll.character is not None)):
         raise UnsoundLog("It lists overrides, but replaces no value of a sheet.")
+    if roll.private is not None:
+        _check_private(roll.private, roll.character, is_macro=is_macro)
     _compare(roll.result, plan.roll(SeededFaces(bytes.fromhex(roll.seed), nonce)), "the seed and nonce give")
+
+
+def _check_private(private: dict[str, int], character: str | None, *, is_macro: bool) -> None:
+    if not 1 <= len(private) == len({name.strip().casefold() for name in private}) <= MAX_PRIVATE:
+        raise UnsoundLog(f"A roll that reads private sheets names 1 to {MAX_PRIVATE}, and each of them once.")
+    if not is_macro and list(private) != [character]:
+        raise UnsoundLog("It names a private sheet that is not its character's, which only a macro can read.")
 
 
 def _check_draws(roll: Roll, plan: Plan, visibility: Visibility) -> None:

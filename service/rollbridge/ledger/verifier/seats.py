@@ -47,10 +47,6 @@ class SeatTracker:
             raise UnsoundLog(f"It names the seat of {seat}, who had been removed from the table.")
         return seat
 
-    def ever(self, id_: str) -> TrackedSeat:
-        """Return a seat that an earlier record was checked against, even if it has been removed since."""
-        return self._by_id[id_]
-
     def playing(self, id_: str) -> TrackedSeat:
         """Return the seat with this id, which must be a GM or player at the table now."""
         if (seat := self.present(id_)).role == "spectator":

@@ -79,14 +79,10 @@ class SheetTracker:
     def edit(self, record: SheetRecord) -> None:
         seat = self._seats.playing(record.seat)
         old = self._now(record.name)
-        self._check_edit(seat, record.name, old, record.sheet)
+        self.check_edit(seat, record.name, old, record.sheet)
         if record.sheet and record.sheet.owner != (old.owner if old else seat.id):
             self._seats.playing(record.sheet.owner)
         self._put(record.seq, record.name, record.sheet)
-
-    def check_private_edit(self, seat: TrackedSeat, contents: SealedSheet, old: Sheet | None) -> None:
-        """Check a private sheet's version, now that it is open. `old` is the one that it replaced."""
-        self._check_edit(seat, contents.name, old, contents.sheet)
 
     def make_public(self, seq: int, contents: SealedSheet) -> None:
         if self._now(contents.name):
@@ -96,7 +92,8 @@ class SheetTracker:
     def _now(self, name: str) -> Sheet | None:
         return history.now if (history := self._by_name.get(name)) else None
 
-    def _check_edit(self, seat: TrackedSeat, name: str, old: Sheet | None, new: Sheet | None) -> None:
+    def check_edit(self, seat: TrackedSeat, name: str, old: Sheet | None, new: Sheet | None) -> None:
+        """Check that a seat may put `new` in the place of `old`, whether the sheet is public or private."""
         if old:
             _check_access(seat, name, old, self._system)
         elif not new:

@@ -87,9 +87,18 @@ def of_log(
         )
     if counts.opened_targets:
         proved.append(f"Each revealed target ({counts.opened_targets:,}) is the very one that its call sealed.")
+    if findings.has_opened_sheet:
+        proved.append("Each revealed private sheet is the very one that was sealed, and its open rolls agree with it.")
+    if findings.has_fight:
+        proved.append("Each initiative score that names an open roll is what that roll came to.")
     not_proved = [
         text.format(_counted(count, thing)) for field, thing, text in _CAVEATS if (count := getattr(counts, field))
     ]
+    if findings.has_fight:
+        not_proved.append(
+            "An initiative score that a GM typed, or took from a roll that is still sealed, or anything about a hidden "
+            "combatant."
+        )
     if replaced := sum(relink.by != relink.seat for relink in findings.relinks):
         not_proved.append(
             f"That the right person got the new link, for {_counted(replaced, 'link')} that the host or a GM replaced. "
@@ -137,6 +146,8 @@ def of_receipt(counts: Counts, *, table: bool, head: int | None) -> tuple[list[s
         proved.append("The revealed target is the very one that the call sealed.")
     if counts.sealed_targets:
         not_proved.append("The call's target, which is still sealed. Ask a GM to reveal it, and for a new receipt.")
+    if counts.sealed_sheet_rolls:
+        not_proved.append("That the values were its private sheet's. The log shows that once a GM reveals the sheet.")
     if counts.shown:
         not_proved.append("That the total shown is true. It is the host's word until the roll is revealed.")
     if head is not None:
