@@ -6,8 +6,9 @@ import { isMacroSystem } from "./macro-systems.js";
 import { PROBLEMS } from "./record-checker.js";
 import { followsUp, isReadable } from "./records.js";
 import { effectsOf, labelOf, valuesOf } from "./roll-values.js";
+import { isOpponent } from "./verdicts.js";
 
-/** @import {Check, Entry, Finding, LogRecord, Part, Roll, Status} from "./types.js" */
+/** @import {CallStatus, Check, Entry, Finding, LogRecord, Part, Roll, Status, Verdict} from "./types.js" */
 /** @typedef {"good" | "warn" | "bad" | "plain"} Tone */
 /** @typedef {import("./types.js").ShownDie} ShownDie */
 
@@ -35,6 +36,12 @@ const DISPLAYS = {
   reveal: { display: "roll", verb: "revealed", caption: "revealed" },
   keep: { display: "roll", verb: "rolled", caption: "chose dice for" },
   sheet: { display: "line" },
+  privatesheet: { display: "line" },
+  call: { display: "line" },
+  close: { display: "line" },
+  unseal: { display: "line" },
+  initiative: { display: "line" },
+  turn: { display: "line" },
   rolltable: { display: "line" },
   reshuffle: { display: "line" },
   reseed: { display: "line" },
@@ -55,6 +62,17 @@ const OUTCOMES = new Map([
   ["succumbed", ["Succumbed", "bad"]],
   ["dissolute", ["Dissolute", "bad"]],
 ]);
+
+/** @type {Map<Verdict | undefined, string>} */
+const VERDICTS = new Map([
+  ["pass", "Passed"],
+  ["tainted", "Passed, tainted"],
+  ["fail", "Failed"],
+  ["tie", "Tied"],
+]);
+
+/** What a display says beside a hidden roll's `shown`, until the roll is revealed. */
+export const HOSTS_WORD = "the host's word until it is revealed";
 
 const REASONS = new Map([
   ["division_by_zero", "It divided by zero"],
@@ -89,6 +107,8 @@ const PARTS = {
     unchecked: "The earlier record with the host's promise was not checked.",
   },
   seal: { ok: "It is the roll that was sealed.", unchecked: "What was sealed has not been checked." },
+  shown: { ok: "The table was shown what the roll came to.", unchecked: `What is shown is ${HOSTS_WORD}.` },
+  contents: { ok: "It is what was sealed.", unchecked: "It was not compared with what was sealed." },
   witnesses: {
     ok: "It was fixed before its witnesses answered, and their secrets went into the dice.",
     unchecked: "Its witnesses were not checked.",
@@ -148,6 +168,34 @@ export function describeRoll(roll, state = {}) {
   const headline = card ? macroLine(card) : plain;
   const notes = notesOn(roll, effects?.text);
   return { headline, total, outcome, tone, groups: groupsOf(roll), notes, values: valuesOf(roll), effects };
+}
+
+/**
+ * Words what a hidden roll shows to everyone, such as "19" or "Success". It is undefined if the record shows nothing.
+ * @param {Pick<LogRecord, "shown">} record
+ */
+export function describeShown({ shown }) {
+  if (typeof shown?.outcome === "string") return OUTCOMES.get(shown.outcome)?.[0] ?? shown.outcome;
+  return typeof shown?.total === "number" ? formatNumber(shown.total) : undefined;
+}
+
+/**
+ * Words a verdict. Without one, it gives an empty text.
+ * @param {Verdict | undefined} verdict
+ */
+export function describeVerdict(verdict) {
+  return VERDICTS.get(verdict) ?? "";
+}
+
+/**
+ * Words what a call's answers are judged against, to follow "against". It is undefined if the call has no target.
+ * @param {Pick<CallStatus, "record" | "target" | "seats">} status
+ */
+export function describeTarget({ record, target, seats }) {
+  if (target === undefined) return record.sealed ? "a sealed target" : undefined;
+  if (!isOpponent(target)) return record.under ? `${target} or less` : String(target);
+  const opponent = seats.find(({ seat }) => seat === target.seat);
+  return opponent ? `${opponent.name}'s roll` : `roll #${target.roll}`;
 }
 
 /**

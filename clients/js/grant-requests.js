@@ -1,4 +1,4 @@
-/** Sends requests for a table, a seat or a new link. Each carries an id, so it can be resent until it is answered. */
+/** Sends requests that carry an id, such as for a seat or a call, and resends each until it is answered. */
 
 import { isTransient, RollbridgeError } from "./errors.js";
 import { isRetryable } from "./http.js";
@@ -6,7 +6,6 @@ import { randomHex } from "./crypto.js";
 import { backOff, sleep } from "./retry.js";
 
 /** @import {HttpClient} from "./http.js" */
-/** @import {Grant} from "./types.js" */
 
 const REMEMBERED_MS = 600_000;
 const ID_UNKNOWN = '"id" is not a field of this request.';
@@ -31,16 +30,16 @@ export class GrantRequests {
    * Send a request with its own id, or else with a random one.
    * @param {string} path
    * @param {{id?: string, [field: string]: unknown}} body
-   * @returns {Promise<Grant>}
+   * @returns {Promise<any>}
    */
   async send(path, body) {
-    if (typeof body?.id === "string") return this.#sendWithRetries(path, body);
+    if (typeof body?.id === "string") return this.sendWithRetries(path, body);
     const call = JSON.stringify([path, body]);
     for (const [other, { until }] of this.#unanswered) if (until < Date.now()) this.#unanswered.delete(other);
     const id = this.#unanswered.get(call)?.id ?? randomHex();
     this.#unanswered.delete(call);
     try {
-      return await this.#sendWithRetries(path, { ...body, id });
+      return await this.sendWithRetries(path, { ...body, id });
     } catch (error) {
       if (!(error instanceof RollbridgeError)) throw error;
       // A service of an older release takes no id, so there a resend could create a second table or seat.
@@ -51,11 +50,12 @@ export class GrantRequests {
   }
 
   /**
+   * Sends a request that is safe to resend as it is.
    * @param {string} path
    * @param {object} body
-   * @returns {Promise<Grant>}
+   * @returns {Promise<any>}
    */
-  async #sendWithRetries(path, body) {
+  async sendWithRetries(path, body) {
     const deadline = Date.now() + this.#timeout;
     for (let tries = 0; ; tries++) {
       try {

@@ -1,7 +1,7 @@
 /** Makes HTTP calls to the service, and turns every failure into a RollbridgeError. */
 
 import { isTransient, errorFromService, RollbridgeError, unreachable } from "./errors.js";
-import { sleep } from "./retry.js";
+import { backOff, sleep } from "./retry.js";
 
 /**
  * @typedef {object} RequestOptions
@@ -139,4 +139,23 @@ export function mixedContentError(url) {
  */
 export function isRetryable(error) {
   return isTransient(error) || error.code === "not_rollbridge" || error.code === "internal";
+}
+
+/**
+ * Does a job in the background, again and again while the service is out of reach. It gives undefined if the job is
+ * refused, or if the table stops.
+ * @template T
+ * @param {{state: string}} table
+ * @param {() => Promise<T>} job
+ */
+export async function keepTrying(table, job) {
+  for (let tries = 0; table.state !== "closed" && table.state !== "diverged"; tries++) {
+    try {
+      return await job();
+    } catch (error) {
+      if (!isRetryable(/** @type {RollbridgeError} */ (error))) break;
+      await sleep(backOff(tries));
+    }
+  }
+  return undefined;
 }

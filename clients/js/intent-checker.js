@@ -18,7 +18,7 @@ import { gradeOf, lockOf, MAX_WITNESSES, requestHash, UNCHECKED_WITNESSING, witn
  * @property {LogRecord} [intent]
  */
 
-const SHARED_FIELDS = /** @type {const} */ (["seat", "id", "commit", "visibility", "purpose"]);
+const SHARED_FIELDS = /** @type {const} */ (["seat", "id", "commit", "visibility", "purpose", "call"]);
 
 export class IntentChecker {
   /** @type {{record: LogRecord, isSound: boolean} | undefined} */
@@ -138,6 +138,7 @@ async function matchesIntent(rolled, intent, roll) {
     opened.every(Boolean) &&
     rolled.prev === intent.hash &&
     SHARED_FIELDS.every((field) => rolled[field] === intent[field]) &&
+    (rolled.shown === undefined) === (intent.show === undefined) &&
     rolled.nonce === (await witnessedNonce(nonce, secrets)) &&
     (!roll || (await requestHash(roll)) === intent.request)
   );

@@ -5,8 +5,9 @@
  */
 
 import { CommitTracker } from "./commit-tracker.js";
-import { commitOf, digest, facesOf, hashOf, signatureVerifier } from "./crypto.js";
-import { isFollowUp, isReadable, rollIn, spendsSeed } from "./records.js";
+import { canonical, commitOf, digest, facesOf, hashOf, signatureVerifier } from "./crypto.js";
+import { isFollowUp, isReadable, rollIn, shownOf, spendsSeed } from "./records.js";
+import { SealChecker } from "./seal-checker.js";
 import { UNCHECKED_WITNESSING } from "./witnesses.js";
 
 /** @import {Check, Entry, Finding, Findings, FollowUps, Head, LogRecord, Part, RawEntry, Roll} from "./types.js" */
@@ -26,6 +27,8 @@ export const PROBLEMS = {
   faces: "The dice do not follow from the seed.",
   draws: "A drawn row does not follow from the dice and its roll table.",
   witnesses: "The record is not the roll that its witnesses were asked about, or their part in it was changed.",
+  shown: "What the table was shown is not what the roll came to.",
+  contents: "This is not the sheet, the target or the order that was sealed.",
   echo: "The record is not the roll that you asked for.",
 };
 
@@ -110,6 +113,7 @@ export class RecordChecker {
   #maxOpenRolls;
   #intents;
   #draws;
+  #seals;
   /** @type {Map<number, LogRecord[] | undefined>} The receipts that were fetched for the record being checked. */
   #receipts = new Map();
 
@@ -123,8 +127,10 @@ export class RecordChecker {
    * @param {import("./intent-checker.js").IntentChecker} [options.intents]
    *   Checks witnesses, and grades each roll. The verifier has stricter rules of its own, and leaves it out.
    * @param {import("./draw-checker.js").DrawChecker} [options.draws] Proves draws. The verifier leaves it out too.
+   * @param {import("./draw-checker.js").FetchRecord} [options.fetchRecord] Fetches the record that an `unseal` opens.
    */
-  constructor({ table, key, names, fetchReceipt, maxOpenRolls = 5000, intents, draws }) {
+  constructor({ table, key, names, fetchReceipt, maxOpenRolls = 5000, intents, draws, fetchRecord }) {
+    this.#seals = new SealChecker(maxOpenRolls, fetchRecord);
     this.#draws = draws;
     this.#intents = intents;
     this.#table = table;
@@ -163,18 +169,19 @@ export class RecordChecker {
     const { roll, findings } = contents;
     const { findings: ofWitnesses, ...graded } = (await this.#intents?.check(this, raw, envelope, contents)) ?? {};
     const ofDraws = await this.#draws?.check(this, record, envelope, contents);
+    const { findings: ofSeal, ...opened } = await this.#seals.check(this, raw, envelope);
     // Only a record that the table signed may make the checker forget a commit.
     if (isReadable(record) || isAuthentic(await authentic)) this.commits.update(record);
 
-    const shown = isWellFormedRoll(roll) && { roll, total: roll.result.total, outcome: roll.result.outcome };
+    const visible = isWellFormedRoll(roll) && { roll, total: roll.result.total, outcome: roll.result.outcome };
     const who = seat === undefined ? undefined : this.#nameOf(seat);
     const rolledBy = contents.rolled?.seat;
     const about = {
       ...(typeof rolledBy === "string" && { roller: { seat: rolledBy, name: this.#nameOf(rolledBy) } }),
       ...(raw.follow_ups && { followUps: followUpsIn(raw.follow_ups) }),
     };
-    const check = summarize({ ...envelope, ...findings, ...ofWitnesses, ...ofDraws });
-    return withCheck({ record, seq, who, text, ...about, ...shown, ...graded, live: false, check }, check);
+    const check = summarize({ ...envelope, ...findings, ...ofWitnesses, ...ofDraws, ...ofSeal });
+    return withCheck({ record, seq, who, text, ...about, ...visible, ...opened, ...graded, live: false, check }, check);
   }
 
   /** @param {string} seat */
@@ -312,13 +319,17 @@ function publishedIn(receipt, { seq, seat, commit }) {
  * @param {LogRecord} record
  * @param {any} roll
  */
-async function checkRoll({ visibility, sealed, commit, nonce }, roll) {
+async function checkRoll({ visibility, sealed, commit, nonce, shown }, roll) {
   /** @type {Findings & {serverSeeded: boolean}} */
   const findings = { serverSeeded: !nonce };
   if (visibility !== "public") {
-    if (!roll) return { ...findings, seal: "unchecked" };
+    if (!roll) return { ...findings, seal: "unchecked", ...(shown !== undefined && { shown: "unchecked" }) };
     findings.seal = await runCheck(async () => (await digest(roll)) === sealed);
   }
+  if (shown !== undefined)
+    findings.shown = await runCheck(
+      () => visibility !== "public" && canonical(shown) === canonical(shownOf(roll.result)),
+    );
   findings.commit = await runCheck(async () => (await commitOf(roll.seed)) === commit);
   findings.faces = await runCheck(async () => {
     if (!isWellFormedRoll(roll) || typeof nonce !== "string") return false;

@@ -5,7 +5,8 @@
  * holds it to the service's `ledger/records.py`.
  */
 
-/** @import {LogRecord, Result, Role, Roll, RollTable, Values, Visibility, Witness} from "./types.js" */
+/** @import {Combatant, Contents, LogRecord, Opponent, Result, Role, Roll, RollTable} from "./types.js" */
+/** @import {Shown, Values, Visibility, Witness} from "./types.js" */
 
 /**
  * A field of a record. `accepts` says whether a value has the field's type. `type` is never set: it only carries that
@@ -41,6 +42,10 @@ function isObject(value) {
 const text = { accepts: (value) => typeof value === "string" };
 /** @type {Field<number>} */
 const integer = { accepts: Number.isSafeInteger };
+/** @type {Field<number>} */
+const number = { accepts: Number.isFinite };
+/** @type {Field<boolean>} It is left out when it is false. */
+const flag = optional({ accepts: (value) => typeof value === "boolean" });
 /** @type {Field<number[]>} */
 const integers = { accepts: (value) => Array.isArray(value) && value.every(integer.accepts) };
 /** @type {Field<string[]>} */
@@ -67,6 +72,48 @@ const witnesses = {
   accepts: (value) => Array.isArray(value) && value.every((witness) => hasFields(witness, WITNESS_FIELDS)),
 };
 
+/** @type {Fields} The fields of a hidden roll's `shown`. */
+export const SHOWN_FIELDS = { total: optional(number), outcome: optional(text) };
+/** @type {Field<Shown>} */
+const shown = { accepts: (value) => hasFields(value, SHOWN_FIELDS) };
+const show = /** @type {Field<"total">} */ (matching(/^total$/));
+
+/** @type {Fields} The fields of a call's `target`, if that is another roll. */
+export const OPPONENT_FIELDS = { seat: optional(text), formula: optional(text), roll: optional(integer) };
+/** @type {Field<number | string>} */
+const target = { accepts: (value) => integer.accepts(value) || text.accepts(value) };
+/** @type {Field<number | string | Opponent>} */
+const targetOrOpponent = { accepts: (value) => target.accepts(value) || hasFields(value, OPPONENT_FIELDS) };
+
+/** @type {Fields} The fields of each combatant in an `order`. */
+export const COMBATANT_FIELDS = {
+  id: text,
+  name: text,
+  score: number,
+  roll: optional(integer),
+  part: optional(integer),
+  seat: optional(text),
+  character: optional(text),
+  hidden: flag,
+  private: flag,
+};
+/** @type {Field<Combatant[]>} */
+const order = { accepts: (value) => Array.isArray(value) && value.every((one) => hasFields(one, COMBATANT_FIELDS)) };
+
+/** @type {Record<string, Fields>} The fields of sealed contents, by their `type`. */
+export const CONTENTS_FIELDS = {
+  sheet: { type: text, salt: hex64, name: text, sheet: optional(sheet), applies: optional(integer) },
+  target: { type: text, salt: hex64, target },
+  order: { type: text, salt: hex64, order },
+};
+const SEALED_TYPES = new Map([
+  ["privatesheet", "sheet"],
+  ["call", "target"],
+  ["initiative", "order"],
+]);
+/** @type {Field<Contents>} `isContents` checks its fields. */
+const contents = { accepts: isObject };
+
 /** @type {Fields} The fields that every record has. */
 export const ENVELOPE = {
   v: { accepts: (v) => v === 1 },
@@ -92,6 +139,8 @@ export const KINDS = {
     purpose: optional(text),
     request: hex64,
     witnesses,
+    call: optional(integer),
+    show: optional(show),
   },
   roll: {
     seat: text,
@@ -104,10 +153,29 @@ export const KINDS = {
     roll: optional(roll),
     sealed: optional(hex64),
     secrets: optional(texts),
+    call: optional(integer),
+    shown: optional(shown),
   },
   reveal: { seat: text, of: integer, roll },
   keep: { seat: text, of: integer, dice: integers, result },
   sheet: { seat: text, name: text, sheet: optional(sheet), applies: optional(integer) },
+  privatesheet: { seat: text, sealed: hex64, replaces: optional(integer) },
+  call: {
+    seat: text,
+    id: text,
+    purpose: text,
+    formula: text,
+    system: text,
+    seats: texts,
+    target: optional(targetOrOpponent),
+    sealed: optional(hex64),
+    under: flag,
+    blind: flag,
+  },
+  close: { seat: text, call: integer },
+  unseal: { seat: text, opens: integer, contents, public: flag },
+  initiative: { seat: text, id: text, order, round: integer, sealed: hex64, turn: optional(text) },
+  turn: { seat: text, round: integer, turn: text },
   rolltable: { seat: text, name: text, rolltable: optional(rolltable) },
   reshuffle: { seat: text, name: text },
   reseed: { seats: commitsBySeat },
@@ -127,6 +195,8 @@ export const ROLL_FIELDS = {
   character: optional(text),
   data: optional({ accepts: isObject }),
   overrides: optional({ accepts: Array.isArray }),
+  private: optional({ accepts: (value) => isObject(value) && Object.values(value).every(integer.accepts) }),
+  target: optional(integer),
 };
 
 /**
@@ -218,4 +288,46 @@ export function rollIn(record, { unsealed, original } = {}) {
     case "keep":
       return original?.roll && { ...original.roll, result: /** @type {Result} */ (record.result) };
   }
+}
+
+/**
+ * What a hidden roll with this result shows, if it asks to show its total.
+ * @param {Result} result
+ * @returns {Shown}
+ */
+export function shownOf({ total, outcome }) {
+  if (outcome !== undefined) return { outcome };
+  return total === undefined ? {} : { total };
+}
+
+/**
+ * The `type` of the contents that a record of this kind seals, if it can seal any.
+ * @param {LogRecord} record
+ */
+export function sealedTypeOf({ kind }) {
+  return SEALED_TYPES.get(kind);
+}
+
+/**
+ * Whether a value has the fields of one type of sealed contents.
+ * @param {any} value
+ * @returns {value is Contents}
+ */
+export function isContents(value) {
+  const type = value?.type;
+  return text.accepts(type) && Object.hasOwn(CONTENTS_FIELDS, type) && hasFields(value, CONTENTS_FIELDS[type]);
+}
+
+/**
+ * What everyone sees of a fight's order: no hidden combatant, and no name of a private sheet.
+ * @param {Combatant[]} whole
+ * @returns {Combatant[]}
+ */
+export function publicOrder(whole) {
+  return whole
+    .filter(({ hidden }) => !hidden)
+    .map((combatant) => {
+      const { character, private: isPrivate, ...rest } = combatant;
+      return isPrivate ? rest : combatant;
+    });
 }

@@ -23,6 +23,16 @@ export function moreHidden(one = "public", other = "public") {
 }
 
 /**
+ * Hides a roll as far as its text needs. If the caller chose nothing and nothing needs hiding, the choice stays open,
+ * so that a roll which reads a private sheet is not taken to be public.
+ * @param {Visibility | undefined} chosen
+ * @param {Visibility} [needed]
+ */
+export function atLeast(chosen, needed = "public") {
+  return needed === "public" ? chosen : moreHidden(chosen, needed);
+}
+
+/**
  * Returns the visibility that a request asks for. If its field and its chat command differ, the more hidden one wins.
  * @param {RollOptions & {formula: string}} request
  */
@@ -76,6 +86,8 @@ export function matchesRequest(request, { record, roll, intent }, { seat, role, 
     (!record.secrets || Boolean(request.witnessed)) &&
     mayHaveNonce({ record, intent }, request.nonce) &&
     record.visibility === visibility &&
+    record.call === (request.call ?? undefined) &&
+    (record.shown !== undefined) === Boolean(request.show) &&
     same(record.purpose, request.purpose);
   if (!roll) return envelopeMatches && visibility === "blind" && role !== "gm";
 
@@ -84,6 +96,7 @@ export function matchesRequest(request, { record, roll, intent }, { seat, role, 
     envelopeMatches &&
     roll.formula === request.formula &&
     roll.system === (request.system ?? system) &&
+    roll.target === (request.target ?? undefined) &&
     same(roll.label, request.label) &&
     same(roll.character, request.character) &&
     Object.entries(roll.data ?? {}).every(([name, value]) => {

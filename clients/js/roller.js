@@ -22,6 +22,7 @@ import { summarize, withCheck } from "./record-checker.js";
  * @property {string} commit
  * @property {string} nonce
  * @property {true} [witnessed] Whether the request asks for witnesses. A resend must say the same.
+ * @property {true} [hidden] Whether the request went as `gm` because it reads a private sheet. So must a resend.
  * @property {number} after The head's seq when the claim was made.
  * @property {number} until
  *   Until this time other requests may not use the commit, in case the claim's tab is still sending.
@@ -152,6 +153,7 @@ export class Roller {
     const { id } = asked;
     const { claim, isNew } = await this.#claim(id, isTimedOut);
     const request = { ...asked, commit: claim.commit, nonce: claim.nonce, witnessed: claim.witnessed };
+    if (claim.hidden) request.visibility ??= "gm";
     if (isNew) this.#sent.set(id, request);
     if (isNew && claim.witnessed) this.#witness?.noteRequest(id);
     const progress = { mayHaveRolled: !isNew };
@@ -225,7 +227,7 @@ export class Roller {
   }
 
   /**
-   * Sends the same request until it is answered or time runs out.
+   * Sends the same request until it is answered or time runs out. One that needs a visibility becomes `gm`.
    * @param {RollRequest} request
    * @param {{mayHaveRolled: boolean}} progress
    *   Updated to say whether the service may have made the roll without answering.
@@ -245,6 +247,12 @@ export class Roller {
         progress.mayHaveRolled ||= ["unreachable", "store_unavailable", "internal", "not_rollbridge"].includes(
           error.code,
         );
+        if (error.code === "visibility_needed" && !request.visibility) {
+          // The echo is checked against this same object.
+          request.visibility = "gm";
+          await this.#updateClaim(request.id, () => ({ hidden: true, until: Date.now() + LEASE_MS }));
+          continue;
+        }
         if (!isTransient(error) && error.code !== "not_rollbridge") throw error;
         const pause = Math.max(backOff(tries, 2000), 1000 * Math.min(error.retryAfter ?? 0, 5));
         if (isTimedOut() || this.#stream.isStopped) throw progress.mayHaveRolled ? timeoutError(request.id) : error;

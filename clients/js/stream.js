@@ -271,9 +271,14 @@ export class Stream {
     return this.#http.call("GET", `${this.path}/records`, options).catch(() => undefined);
   }
 
+  /** @param {number} seq */
+  recentEntry(seq) {
+    return this.#entries.get(seq);
+  }
+
   /** @param {string | undefined} seat */
-  nameOf(seat) {
-    return this.#names.get(seat) ?? "a former seat";
+  nameOf(seat, otherwise = "a former seat") {
+    return this.#names.get(seat) ?? otherwise;
   }
 
   /** Reconnects now if the socket is down, or pings the service if it seems to be up. */
@@ -415,9 +420,10 @@ export class Stream {
         names.has(seat) ? names.get(seat) === name : seq <= this.#startedAt.head || seq > this.head.seq + 1,
       describe: (record, intent) => this.#listener.describeWitnessing(record, intent),
     });
-    const draws = new DrawChecker(this.#rollTables, fetcher.record);
+    const { receipt: fetchReceipt, record: fetchRecord } = fetcher;
+    const draws = new DrawChecker(this.#rollTables, fetchRecord);
     const { table, info } = this;
-    return new RecordChecker({ table, key: info?.key, names, fetchReceipt: fetcher.receipt, intents, draws });
+    return new RecordChecker({ table, key: info?.key, names, fetchReceipt, fetchRecord, intents, draws });
   }
 
   /**

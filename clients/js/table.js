@@ -1,31 +1,33 @@
 /** Defines `Table`, the library's main class, which represents one seat's connection to a table. */
 
+import { CallWatcher } from "./call-watcher.js";
+import { Calls } from "./calls.js";
 import { RollbridgeError } from "./errors.js";
-import { GrantRequests } from "./grant-requests.js";
 import { HttpClient } from "./http.js";
+import { InitiativeWatcher } from "./initiative-watcher.js";
+import { Fight } from "./initiative.js";
 import { normalizeUrl, parseLink } from "./links.js";
+import { Listeners } from "./listeners.js";
 import { encodeReceiptLink } from "./receipt-links.js";
 import { recordFetcher } from "./record-fetcher.js";
 import { isDelivered } from "./records.js";
 import { Roller } from "./roller.js";
 import { storageUpdater } from "./storage.js";
 import { Stream } from "./stream.js";
+import { namedPath, RouteCaller, TableRoutes } from "./table-routes.js";
 import { TextRoller } from "./text-roller.js";
 import { WitnessDevice } from "./witness-device.js";
 import { WitnessMemory } from "./witness-memory.js";
 import { WitnessMonitor } from "./witness-monitor.js";
 import { describeWitnessing, withoutOwnSecret } from "./witnesses.js";
 
-/** @import {RawEntry, Entry, Grant, Head, HistoryQuery, Options, Receipt, Role, RollOptions} from "./types.js" */
-/** @import {LogRecord, SeatLink, Sheet, State, TableInfo, Warning} from "./types.js" */
-/** @import {CharacterImport, Preview, RollTableImport, RollTableInfo, RollTableRequest} from "./types.js" */
-/** @import {RollTableSummary, SavedMacro, TextOptions} from "./types.js" */
+/** @import {RawEntry, Entry, Grant, Head, HistoryQuery, Options, Role, RollOptions} from "./types.js" */
+/** @import {LogRecord, RollTableInfo, SeatLink, State, TextOptions, Warning} from "./types.js" */
+/** @import {AnswerOptions, CallRequest, Entrant, Initiative, InitiativeChange} from "./types.js" */
 /** @typedef {{entry: Entry, unasked: Entry, warning: Warning, state: State}} Events */
 
 const MAX_HELD = 100;
 const REPLAY_TIMEOUT_MS = 3000;
-const MAX_FILE_BYTES = 8 * 2 ** 20;
-const FILE_TIMEOUT_MS = 120_000;
 const encodeSegment = encodeURIComponent;
 
 /**
@@ -55,8 +57,9 @@ export function join(link, options) {
   return new Table(link, options);
 }
 
-export class Table {
+export class Table extends TableRoutes {
   #http;
+  #routes;
   /** @type {Stream} */
   #stream;
   /** @type {Roller} */
@@ -66,10 +69,22 @@ export class Table {
   #witness;
   /** @type {WitnessMemory} */
   #witnessMemory;
-  #grants;
+  /** @type {Calls} */
+  #calls;
+  /** @type {Fight} */
+  #fight;
+  /** @type {CallWatcher | undefined} */
+  #callWatcher;
+  /** @type {InitiativeWatcher | undefined} */
+  #initiativeWatcher;
+  /** @type {((entry: Entry) => void) | undefined} The call watcher gets each entry before the table's listeners. */
+  #beforeEntry;
   #options;
-  /** @type {Record<keyof Events, Set<(value: any) => void>>} */
-  #listeners = { entry: new Set(), unasked: new Set(), warning: new Set(), state: new Set() };
+  /** @type {Listeners<Events>} */
+  #listeners = new Listeners(
+    ["entry", "state", "unasked", "warning"],
+    'A table\'s events are "entry", "state", "unasked" and "warning".',
+  );
   /** @type {{unasked: Entry[], warning: Warning[]}} The events that must not be missed wait here for a listener. */
   #held = { unasked: [], warning: [] };
 
@@ -80,23 +95,31 @@ export class Table {
   constructor(link, options = {}) {
     const { url, table, token } = typeof link === "object" && link ? link : parseLink(link);
     const update = storageUpdater(options.storage);
+    const http = new HttpClient(normalizeUrl(url), token);
+    const routes = new RouteCaller(http, table, options.timeout);
+    super(routes);
     this.id = table;
-    this.url = normalizeUrl(url);
+    this.url = http.url;
     this.#options = options;
-    this.#http = new HttpClient(this.url, token);
+    this.#http = http;
+    this.#routes = routes;
     this.#stream = new Stream(this.#http, table, update, {
       onUnseenEntry: (entry) => this.#reportIfUnasked(entry),
       onHistoryAccepted: async () => {
         await Promise.all([this.#roller.resetAfterDivergence(), this.#witnessMemory.resetAfterDivergence()]);
       },
       describeWitnessing: (record, intent) => this.#describeWitnessing(record, intent),
-      entry: (entry) => this.#emit("entry", entry),
-      state: () => this.#emit("state", this.state),
+      entry: (entry) => {
+        this.#beforeEntry?.(entry);
+        this.#listeners.emit("entry", entry);
+      },
+      state: () => this.#listeners.emit("state", this.state),
     });
     this.#witnessMemory = new WitnessMemory(update, this.#stream);
     if (options.witness) this.#becomeWitness();
     this.#roller = new Roller(this.#http, this.#stream, update, options.timeout ?? 30_000, this.#witness);
-    this.#grants = new GrantRequests(this.#http, options.timeout);
+    this.#calls = new Calls(this, this.#stream, routes);
+    this.#fight = new Fight(this, routes);
     /** Resolves when the table is first live. It rejects if the table closes or diverges before that. */
     this.ready = this.#untilLive();
     this.ready.catch(() => {});
@@ -160,11 +183,9 @@ export class Table {
    * @returns {() => void}
    */
   on(event, listener) {
-    if (!Object.hasOwn(this.#listeners, event))
-      throw new TypeError('A table\'s events are "entry", "state", "unasked" and "warning".');
-    this.#listeners[event].add(listener);
+    const remove = this.#listeners.add(event, listener);
     if (event === "unasked" || event === "warning") queueMicrotask(() => this.#emitHeld(event));
-    return () => void this.#listeners[event].delete(listener);
+    return remove;
   }
 
   close() {
@@ -204,17 +225,7 @@ export class Table {
     return this.#textRoller.roll(text, options);
   }
 
-  /**
-   * Asks the service how a text is to be rolled, and what it asks. Nothing is rolled.
-   * @param {string} formula
-   * @param {Pick<RollOptions, "system" | "character" | "data" | "strict">} [options]
-   * @returns {Promise<Preview>}
-   */
-  preview(formula, options = {}) {
-    return this.#call("POST", "/preview", { body: { ...options, formula } });
-  }
-
-  /** @param {number} seq The seq of a hidden roll. */
+  /** @param {number} seq The seq of a hidden roll, of a call with a sealed target, or of a private sheet. */
   reveal(seq) {
     return this.#append(`/records/${encodeSegment(seq)}/reveal`);
   }
@@ -235,6 +246,71 @@ export class Table {
     return this.#append(`/records/${encodeSegment(seq)}/apply`);
   }
 
+  /**
+   * Asks some seats for one roll each.
+   * @param {CallRequest} request
+   */
+  async call(request) {
+    await this.#untilKeyKnown();
+    return this.#calls.make(request);
+  }
+
+  /**
+   * Rolls what a call asks of this seat. It gives undefined if the user cancels one of the roll's questions.
+   * @param {number} seq
+   * @param {AnswerOptions} [options]
+   */
+  answer(seq, options = {}) {
+    return this.#calls.answer(seq, options);
+  }
+
+  /** @param {number} seq */
+  closeCall(seq) {
+    return this.#append(`/calls/${encodeSegment(seq)}/close`);
+  }
+
+  openCalls() {
+    return this.#calls.listOpen();
+  }
+
+  /** @param {number} seq */
+  async readCall(seq) {
+    return this.#calls.statusOf(seq, await this.#calls.fetch(seq));
+  }
+
+  watchCalls() {
+    return (this.#callWatcher ??= new CallWatcher(this, this.#calls, (listener) => (this.#beforeEntry = listener)));
+  }
+
+  initiative() {
+    return this.#fight.read();
+  }
+
+  /**
+   * Rolls initiative for the entrants. Without `start`, they join the fight that is under way.
+   * @param {Entrant[]} entrants
+   */
+  rollInitiative(entrants, { start = true } = {}) {
+    return this.#fight.roll(entrants, start);
+  }
+
+  /** @param {InitiativeChange} change */
+  changeInitiative(change) {
+    return this.#fight.change(change);
+  }
+
+  /**
+   * @param {"next" | "back"} [step]
+   * @param {Pick<Initiative, "round" | "turn">} [seen] Nothing is done if the turn has moved on from this one.
+   */
+  passTurn(step = "next", seen = undefined) {
+    return this.#fight.passTurn(step, seen);
+  }
+
+  watchInitiative() {
+    return (this.#initiativeWatcher ??= new InitiativeWatcher(this, this.#fight));
+  }
+
   /** Make the table read-only, for good. */
   end({ revealAll = false } = {}) {
     return this.#append("/end", { reveal_all: revealAll });
@@ -247,7 +323,7 @@ export class Table {
    */
   async history(query = {}) {
     await this.#untilKeyKnown();
-    const page = await this.#call("GET", "/records", { query });
+    const page = await this.#routes.call("GET", "/records", { query });
     const checker = this.#stream.newChecker();
     /** @type {RawEntry[]} */
     const oldestFirst = query.order === "newest" ? page.entries.reverse() : page.entries;
@@ -266,43 +342,20 @@ export class Table {
     await this.#untilKeyKnown();
     const isSeq = Number.isSafeInteger(seq) && seq >= 0;
     const page =
-      isSeq && (await this.#call("GET", "/records", { query: { after: Math.max(-1, seq - 2), before: seq + 1 } }));
+      isSeq && (await this.#routes.call("GET", "/records", { query: { after: Math.max(-1, seq - 2), before: seq + 1 } }));
     /** @type {RawEntry[]} */
     const [raw, before] = page ? page.entries.reverse() : [];
     if (!raw || raw.record.seq !== seq)
       throw new RollbridgeError("not_found", "This table has no record with that number.");
-    const checker = this.#stream.newChecker(recordFetcher((route, query) => this.#call("GET", route, { query })));
+    const checker = this.#stream.newChecker(recordFetcher((route, query) => this.#routes.call("GET", route, { query })));
     checker.last = before?.record;
     return this.#stream.compareWithStream(await checker.check(raw));
-  }
-
-  /**
-   * @param {number} seq
-   * @returns {Promise<Receipt>}
-   */
-  receipt(seq) {
-    return this.#call("GET", `/records/${encodeSegment(seq)}/receipt`);
   }
 
   /** @param {number} seq */
   async receiptLink(seq) {
     const [receipt, info] = await Promise.all([this.receipt(seq), this.#stream.info ?? this.info()]);
     return encodeReceiptLink(info.public_url ?? this.url, receipt);
-  }
-
-  /** @returns {Promise<Blob>} */
-  log() {
-    return this.#call("GET", "/log", { blob: true });
-  }
-
-  /** @returns {Promise<TableInfo>} */
-  info() {
-    return this.#call("GET", "");
-  }
-
-  /** @param {object} [query] */
-  stats(query) {
-    return this.#call("GET", "/stats", { query });
   }
 
   /**
@@ -312,7 +365,7 @@ export class Table {
    * @returns {Promise<Grant>}
    */
   async addSeat(name, role = "player", { id } = {}) {
-    const grant = await this.#grants.send(`${this.#stream.path}/seats`, { name, role, id });
+    const grant = await this.#routes.resend("/seats", { name, role, id });
     await this.#stream.catchUp(() => this.seats.some(({ seat }) => seat === grant.seat));
     return grant;
   }
@@ -325,8 +378,7 @@ export class Table {
    */
   async relink(seat, { id } = {}) {
     await this.#untilKeyKnown();
-    const replace = () =>
-      this.#grants.send(`${this.#stream.path}/seats/${encodeSegment(seat ?? this.seat)}/token`, { id });
+    const replace = () => this.#routes.resend(`/seats/${encodeSegment(seat ?? this.seat)}/token`, { id });
     if (seat !== undefined && seat !== this.seat) return replace();
     // Leave the socket first. Otherwise the service would report the old token as revoked, which closes the table.
     this.#stream.pause();
@@ -341,100 +393,8 @@ export class Table {
 
   /** @param {string} seat */
   async removeSeat(seat) {
-    await this.#call("DELETE", `/seats/${encodeSegment(seat)}`);
+    await this.#routes.call("DELETE", `/seats/${encodeSegment(seat)}`);
     await this.#stream.catchUp(() => this.seats.every((other) => other.seat !== seat));
-  }
-
-  /** @returns {Promise<Sheet[]>} */
-  async sheets() {
-    return (await this.#call("GET", "/sheets")).sheets;
-  }
-
-  /**
-   * Fetches up to `limit` sheets, in the order of their names. If the page has a `next`, pass it as `after` to get
-   * more.
-   * @param {{after?: string, limit?: number}} [query]
-   * @returns {Promise<{sheets: Sheet[], next?: string}>}
-   */
-  sheetPage({ after, limit = 100 } = {}) {
-    return this.#call("GET", "/sheets", { query: { after, limit } });
-  }
-
-  /**
-   * @param {string} name
-   * @returns {Promise<Sheet>}
-   */
-  async sheet(name) {
-    return this.#call("GET", namedPath("sheet", name));
-  }
-
-  /**
-   * @param {string} name
-   * @param {{values: object, notes?: string, new?: boolean, owner?: string, seq?: number}} body
-   * @returns {Promise<Sheet>}
-   */
-  async putSheet(name, body) {
-    return this.#call("PUT", namedPath("sheet", name), { body });
-  }
-
-  /**
-   * @param {string} name
-   * @returns {Promise<void>}
-   */
-  async deleteSheet(name) {
-    return this.#call("DELETE", namedPath("sheet", name));
-  }
-
-  /** @returns {Promise<SavedMacro[]>} This seat's own macros, and then the table's. */
-  async macros() {
-    return (await this.#call("GET", "/macros")).macros;
-  }
-
-  /**
-   * @param {string} name
-   * @param {Omit<SavedMacro, "name" | "visibility"> & Pick<RollOptions, "visibility"> & {new?: boolean}} body
-   * @returns {Promise<SavedMacro>}
-   */
-  async putMacro(name, body) {
-    return this.#call("PUT", namedPath("macro", name), { body });
-  }
-
-  /**
-   * @param {string} name
-   * @returns {Promise<void>}
-   */
-  async deleteMacro(name, { shared = false } = {}) {
-    return this.#call("DELETE", namedPath("macro", name), { query: { shared: shared || undefined } });
-  }
-
-  /** @returns {Promise<RollTableSummary[]>} */
-  async rollTables() {
-    return (await this.#call("GET", "/rolltables")).rolltables;
-  }
-
-  /**
-   * @param {string} name
-   * @returns {Promise<RollTableInfo>}
-   */
-  async rollTable(name) {
-    return this.#call("GET", namedPath("roll table", name));
-  }
-
-  /**
-   * @param {string} name
-   * @param {RollTableRequest} body
-   * @returns {Promise<RollTableInfo>}
-   */
-  async putRollTable(name, body) {
-    return this.#call("PUT", namedPath("roll table", name), { body });
-  }
-
-  /**
-   * @param {string} name
-   * @returns {Promise<void>}
-   */
-  async deleteRollTable(name) {
-    return this.#call("DELETE", namedPath("roll table", name));
   }
 
   /**
@@ -444,49 +404,7 @@ export class Table {
    */
   async reshuffle(name) {
     await this.ready.catch(() => {});
-    return this.#call("POST", `${namedPath("roll table", name)}/reshuffle`, { body: { after: this.head.seq } });
-  }
-
-  /**
-   * Reads the roll tables in a file or a pasted text. Nothing is stored.
-   * @param {BlobPart} content
-   * @param {{file?: string, name?: string}} [options] The file's name, and the name to give its table.
-   * @returns {Promise<RollTableImport>}
-   */
-  readRollTables(content, options) {
-    return this.#readFile("/files/rolltables", content, options);
-  }
-
-  /**
-   * Reads the character in a file, without its secret parts. Nothing is stored.
-   * @param {BlobPart} content
-   * @param {{file?: string}} [options] The file's name.
-   * @returns {Promise<CharacterImport>}
-   */
-  readCharacter(content, options) {
-    return this.#readFile("/files/character", content, options);
-  }
-
-  /**
-   * @param {string} path
-   * @param {BlobPart} content
-   * @param {object} [options]
-   */
-  async #readFile(path, content, options) {
-    const file = new Blob([content]);
-    if (file.size > MAX_FILE_BYTES)
-      throw new RollbridgeError("too_large", "The file is larger than 8 MiB. Split it into smaller files.");
-    const query = { file: content instanceof File ? content.name : undefined, ...options };
-    return this.#call("POST", path, { file, query, timeout: FILE_TIMEOUT_MS });
-  }
-
-  /**
-   * @param {string} method
-   * @param {string} path
-   * @param {import("./http.js").RequestOptions} [call]
-   */
-  #call(method, path, call) {
-    return this.#http.call(method, this.#stream.path + path, call);
+    return this.#routes.call("POST", `${namedPath("roll table", name)}/reshuffle`, { body: { after: this.head.seq } });
   }
 
   /**
@@ -495,7 +413,7 @@ export class Table {
    */
   async #append(path, body) {
     await this.#untilKeyKnown();
-    return this.#stream.checkReply(await this.#call("POST", path, { body }));
+    return this.#stream.checkReply(await this.#routes.call("POST", path, { body }));
   }
 
   /** Waits until the table's public key is known, since no record can be checked without it. */
@@ -558,34 +476,7 @@ export class Table {
 
   /** @param {"unasked" | "warning"} event */
   #emitHeld(event) {
-    if (this.#listeners[event].size) for (const value of this.#held[event].splice(0)) this.#emit(event, value);
+    if (this.#listeners.has(event))
+      for (const value of this.#held[event].splice(0)) this.#listeners.emit(event, value);
   }
-
-  /**
-   * @template {keyof Events} Name
-   * @param {Name} event
-   * @param {Events[Name]} value
-   */
-  #emit(event, value) {
-    for (const listener of [...this.#listeners[event]]) {
-      try {
-        listener(value);
-      } catch (error) {
-        // A listener's error is reported, but stops neither the other listeners nor the stream.
-        (globalThis.reportError ?? console.error)(error);
-      }
-    }
-  }
-}
-
-/**
- * @param {"sheet" | "macro" | "roll table"} kind
- * @param {string} name
- */
-function namedPath(kind, name) {
-  // A browser would treat "", "." and ".." as steps in the path, and call another route. A lone surrogate cannot be
-  // encoded.
-  if (/^\.{0,2}$|\p{Surrogate}/u.test(name))
-    throw new RollbridgeError("bad_request", `A ${kind} cannot have that name. Choose another.`);
-  return `/${kind.replace(" ", "")}s/${encodeSegment(name)}`;
 }

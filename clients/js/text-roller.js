@@ -8,7 +8,7 @@
 import { randomHex } from "./crypto.js";
 import { RollbridgeError } from "./errors.js";
 import { isMacroSystem, isPlainFormula, macroKey, splitRepeat } from "./macro-systems.js";
-import { moreHidden, visibilityOf } from "./request-match.js";
+import { atLeast, visibilityOf } from "./request-match.js";
 
 /** @import {Preview, Query, Rolled, RollOptions, TextOptions} from "./types.js" */
 /** @typedef {{formula: string, options: RollOptions, times: number}} TextPlan */
@@ -55,7 +55,7 @@ export class TextRoller {
    * @param {TextOptions["ask"]} ask
    */
   async #planSuggestion({ formula, options, times }, suggestion, ask) {
-    const visibility = visibilityOf({ ...options, formula });
+    const visibility = atLeast(options.visibility, visibilityOf({ ...options, formula }));
     const plan = await this.#plan(suggestion, { ...options, visibility }, ask);
     return plan && { ...plan, times: Math.max(times, plan.times) };
   }
@@ -196,13 +196,13 @@ function queriesOf({ queries }) {
  * @param {Preview} preview
  */
 function planFromPreview(text, options, { system, visibility, macro, repeat }) {
-  const chosen = { ...options, visibility: moreHidden(options.visibility, visibility) };
+  const chosen = { ...options, visibility: atLeast(options.visibility, visibility) };
   const isChosenHere = isMacroSystem(system) && !isMacroSystem(options.system);
   if (!macro || !isCallOf(text, macro.name))
     return planOf(text, isChosenHere ? { ...chosen, system } : chosen, repeat !== undefined);
   const saved = {
     system,
-    visibility: moreHidden(chosen.visibility, macro.visibility),
+    visibility: atLeast(chosen.visibility, macro.visibility),
     character: macro.character ?? options.character,
     label: options.label || macro.label,
     purpose: options.purpose || macro.purpose,
@@ -219,6 +219,8 @@ function planFromPreview(text, options, { system, visibility, macro, repeat }) {
  */
 function planOf(text, options, isRepeated) {
   const { formula = text, times = 1 } = (isRepeated && splitRepeat(text)) || {};
+  if (times > 1 && options.call !== undefined)
+    throw new RollbridgeError("bad_formula", "A call takes one roll. Leave out the repeat.", { position: 0 });
   if (times >= 1 && times <= MAX_REPEATS) return { formula, options, times };
   const message = `A roll may be repeated 1 to ${MAX_REPEATS} times, as in 6x 4d6kh3.`;
   throw new RollbridgeError("bad_formula", message, { position: 0 });

@@ -14,7 +14,32 @@
 /** @typedef {{sides: number, face: number, term?: number, value?: number, marks?: string[]}} Die */
 /** @typedef {Die & {index: number, shown: string, marks: string[], kind?: "fate" | "coin"}} ShownDie */
 /** @typedef {{name: string, text: string, dice: ShownDie[]}} DiceGroup The dice of one term. */
-/** @typedef {{name: string, owner: string, values: Values, derived: Record<string, any>, notes?: string, seq: number}} Sheet */
+/** @typedef {{total?: number, outcome?: string}} Shown What a hidden roll shows to everyone. */
+
+/**
+ * @typedef {object} Sheet
+ * @property {string} name
+ * @property {string} owner
+ * @property {Values} values
+ * @property {Record<string, any>} derived
+ * @property {string} [notes]
+ * @property {number} seq
+ * @property {boolean} [private] Whether only the GMs and its owner see it.
+ * @property {boolean} [shadowed] Whether its name means another sheet, so that it can be reached only with its `owner`.
+ */
+
+/**
+ * A change to one number on a sheet. It has one of `by`, `to` and `roll`.
+ * @typedef {object} ValueChange
+ * @property {string} value The value's name.
+ * @property {number} [by]
+ * @property {number} [to]
+ * @property {number} [roll] The seq of a roll, whose total is multiplied by `times`.
+ * @property {number} [part] Which of a macro's totals, from 0.
+ * @property {number} [times]
+ * @property {number} [limit] Where the change stops.
+ * @property {string} [id]
+ */
 
 /**
  * @typedef {object} Result
@@ -37,6 +62,8 @@
  * @property {string} [character]
  * @property {Values} [data]
  * @property {string[]} [overrides]
+ * @property {Record<string, number>} [private] The seq of each private sheet that it read, by the sheet's name.
+ * @property {number} [target] The total that hits.
  */
 
 /**
@@ -86,7 +113,8 @@
 
 /**
  * An entry as the service sends it.
- * @typedef {{record: LogRecord, roll?: Roll, text?: string, intent?: LogRecord, follow_ups?: FollowUps}} RawEntry
+ * @typedef {{record: LogRecord, roll?: Roll, contents?: Contents, text?: string, intent?: LogRecord,
+ *   follow_ups?: FollowUps}} RawEntry
  */
 /**
  * The seqs of the records that revealed a roll, kept its dice, and applied its effects to a sheet.
@@ -95,7 +123,7 @@
 /** @typedef {"ok" | "failed" | "unchecked"} Finding */
 /**
  * @typedef {"hash" | "signature" | "chain" | "published" | "seal" | "commit" | "faces" | "draws" | "witnesses"
- *   | "echo"} Part
+ *   | "shown" | "contents" | "echo"} Part
  */
 /** @typedef {Partial<Record<Part, Finding>>} Findings */
 /** @typedef {"verified" | "partial" | "sealed" | "server-seeded" | "failed"} Status */
@@ -111,6 +139,7 @@
  * @property {{seat: string, name: string}} [roller] For a roll, a reveal or a keep, the seat that made the roll.
  * @property {FollowUps} [followUps] From `history` and `entry`: what has become of the roll, by the service's word.
  * @property {Roll} [roll] The roll, if the record is a reveal, a keep, or a roll that this seat may see.
+ * @property {Contents} [contents] What the record sealed, if this seat may see it, or what an `unseal` opened.
  * @property {number} [total]
  * @property {string} [outcome]
  * @property {Witnessing} [witnessing] For a roll, a reveal or a keep, the grade of the roll and its words.
@@ -130,6 +159,9 @@
  * @property {Visibility} [visibility]
  * @property {string} [id]
  * @property {boolean} [strict] Refuse a formula that probably does not say what was meant.
+ * @property {number} [call] The seq of the call that the roll answers.
+ * @property {"total"} [show] Let everyone see a hidden roll's total.
+ * @property {number} [target] The total that hits.
  */
 
 /** @typedef {{prompt: string, default?: string, choices?: string[]}} Query A question that a macro asks. */
@@ -167,6 +199,7 @@
  * @property {Query[]} queries
  * @property {SavedMacro} [macro]
  * @property {number} [repeat]
+ * @property {boolean} [private] Whether the text reads a private sheet.
  */
 
 /** @typedef {{name: string, formula: string, size: number, seq: number, deck?: boolean, left?: number}} RollTableSummary */
@@ -309,5 +342,19 @@
  * @property {number} [samples]
  * @property {number} [margin]
  */
+
+/** @typedef {import("./game-types.js").AnswerOptions} AnswerOptions */
+/** @typedef {import("./game-types.js").CalledSeat} CalledSeat */
+/** @typedef {import("./game-types.js").CallRequest} CallRequest */
+/** @typedef {import("./game-types.js").CallStatus} CallStatus */
+/** @typedef {import("./game-types.js").Combatant} Combatant */
+/** @typedef {import("./game-types.js").Contents} Contents */
+/** @typedef {import("./game-types.js").Entrant} Entrant */
+/** @typedef {import("./game-types.js").Initiative} Initiative */
+/** @typedef {import("./game-types.js").InitiativeChange} InitiativeChange */
+/** @typedef {import("./game-types.js").NewCombatant} NewCombatant */
+/** @typedef {import("./game-types.js").OpenCall} OpenCall */
+/** @typedef {import("./game-types.js").Opponent} Opponent */
+/** @typedef {import("./game-types.js").Verdict} Verdict */
 
 export {};
