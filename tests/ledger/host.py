@@ -87,7 +87,8 @@ class Host:
         """With `outcome`, nonces are tried until it comes up. `lie` changes the roll before it is signed or sealed.
 
         With `witnesses`, a list of seat ids, an intent comes first. The witnesses whose indices are in `silent` do not
-        answer, and `intent` holds fields that replace the intent's.
+        answer, and `intent` holds fields that replace the intent's. `inputs` are further fields of the `roll` object,
+        `values` stand in for the sheet's, and `call` and `show` are as in a request.
         """
         seed = self.seeds.get(seat) or self.random()
         system, data, character = (
@@ -95,8 +96,9 @@ class Host:
             request.get("data", {}),
             request.get("of"),
         )
-        sheet = self.sheets.get(character) or {}
-        options = ReadOptions(1, sources=request.get("sources", Sources()))
+        sheet = request.get("values") or self.sheets.get(character) or {}
+        inputs = request.get("inputs", {})
+        options = ReadOptions(inputs.get("rules", 1), sources=request.get("sources", Sources()))
         plan = system.read(formula, overlay(system, sheet, data), options)
         witnesses = request.get("witnesses")
         secrets = [self.random().hex() for _ in witnesses or ()]
@@ -111,13 +113,16 @@ class Host:
         replaced = overrides(system, sheet, data, plan.used)
         roll = {"system": system.name, "rules": 1, "formula": formula, "seed": seed.hex(), "result": plain(result)}
         roll |= present({"character": character, "data": dict(plan.used) or None, "overrides": replaced or None})
+        roll |= inputs
         head = {"seat": seat, "id": own_nonce or self.random().hex(), "commit": commit_of(seed), "nonce": nonce}
+        head["call"] = request.get("call")
         if witnesses is not None:
             locks = [hashlib.sha256(bytes.fromhex(secret)).hexdigest() for secret in secrets]
             intent = head | {
                 "nonce": own_nonce,
                 "visibility": visibility,
                 "purpose": dict(fields).get("purpose"),
+                "show": "total" if request.get("show") else None,
                 "request": digest({name: value for name, value in roll.items() if name != "result"}),
                 "witnesses": [
                     {"seat": id_, "name": id_.title(), "lock": lock} for id_, lock in zip(witnesses, locks, strict=True)
@@ -128,12 +133,14 @@ class Host:
         if lie:
             lie(roll)
         body = {"roll": roll} if visibility == "public" else {"sealed": digest(roll)}
+        if request.get("show"):
+            body["shown"] = {"outcome": result.outcome} if result.outcome else {"total": result.total}
         record = self.write(
             "roll", **head | body | {"next": self.new_commit(seat), "visibility": visibility} | dict(fields)
         )
         if visibility != "public":
             self.hidden[record["seq"]] = roll
-        elif character and result.effects:
+        elif character and result.effects and "values" not in request:
             self.sheets[character] = apply_effects(system, sheet, result.effects, replaced)
         return record
 

@@ -17,7 +17,7 @@ FALSE_REVEAL = "It is a false reveal: this is not the roll that was sealed."
 WRONG_SEED = "The seed is not the one that was committed to before the roll."
 
 #: The most private sheets that one roll may read. It is checked again for each, so this keeps the time linear.
-MAX_PRIVATE = 32
+MAX_PRIVATE = 100
 
 _NO_ROLL_TABLES = Sources()
 

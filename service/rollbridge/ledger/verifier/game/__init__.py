@@ -1,1 +1,0 @@
-"""The checks of what a GM runs a game with: private sheets, calls and fights."""
