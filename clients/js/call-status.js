@@ -77,7 +77,8 @@ export function summarizeCall(seq, known, table) {
 
   const seats = /** @type {string[]} */ (call.seats).map(calledSeat);
   const present = new Set(table.seats.map(({ seat }) => seat));
-  const waiting = closed || table.ended ? [] : seats.filter(({ seat, roll }) => roll === undefined && present.has(seat));
+  const unanswered = seats.filter(({ seat, roll }) => roll === undefined && present.has(seat));
+  const waiting = closed || table.ended ? [] : unanswered;
   const failure = entries.find(({ check }) => check.status === "failed");
   return withoutUndefined({
     seq,

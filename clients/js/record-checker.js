@@ -7,7 +7,6 @@
 import { CommitTracker } from "./commit-tracker.js";
 import { canonical, commitOf, digest, facesOf, hashOf, signatureVerifier } from "./crypto.js";
 import { isFollowUp, isReadable, rollIn, shownOf, spendsSeed } from "./records.js";
-import { SealChecker } from "./seal-checker.js";
 import { UNCHECKED_WITNESSING } from "./witnesses.js";
 
 /** @import {Check, Entry, Finding, Findings, FollowUps, Head, LogRecord, Part, RawEntry, Roll} from "./types.js" */
@@ -127,10 +126,10 @@ export class RecordChecker {
    * @param {import("./intent-checker.js").IntentChecker} [options.intents]
    *   Checks witnesses, and grades each roll. The verifier has stricter rules of its own, and leaves it out.
    * @param {import("./draw-checker.js").DrawChecker} [options.draws] Proves draws. The verifier leaves it out too.
-   * @param {import("./draw-checker.js").FetchRecord} [options.fetchRecord] Fetches the record that an `unseal` opens.
+   * @param {import("./seal-checker.js").SealChecker} [options.seals] Checks contents. The verifier has its own rules.
    */
-  constructor({ table, key, names, fetchReceipt, maxOpenRolls = 5000, intents, draws, fetchRecord }) {
-    this.#seals = new SealChecker(maxOpenRolls, fetchRecord);
+  constructor({ table, key, names, fetchReceipt, maxOpenRolls = 5000, intents, draws, seals }) {
+    this.#seals = seals;
     this.#draws = draws;
     this.#intents = intents;
     this.#table = table;
@@ -169,7 +168,7 @@ export class RecordChecker {
     const { roll, findings } = contents;
     const { findings: ofWitnesses, ...graded } = (await this.#intents?.check(this, raw, envelope, contents)) ?? {};
     const ofDraws = await this.#draws?.check(this, record, envelope, contents);
-    const { findings: ofSeal, ...opened } = await this.#seals.check(this, raw, envelope);
+    const { findings: ofSeal, ...opened } = (await this.#seals?.check(this, raw, envelope)) ?? {};
     // Only a record that the table signed may make the checker forget a commit.
     if (isReadable(record) || isAuthentic(await authentic)) this.commits.update(record);
 

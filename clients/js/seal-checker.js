@@ -8,18 +8,15 @@ import { isContents, isReadable, publicOrder, sealedTypeOf } from "./records.js"
 /** @import {Contents, Finding, Findings, LogRecord, RawEntry} from "./types.js" */
 /** @typedef {{type?: string, sealed?: string}} Seal */
 
+const MAX_SEALS = 5000;
+
 export class SealChecker {
   /** @type {Map<number, Seal>} The seals that an `unseal` may yet open, by the seqs of their records. */
   #seals = new Map();
-  #maxSeals;
   #fetchRecord;
 
-  /**
-   * @param {number} maxSeals How many seals to remember.
-   * @param {import("./draw-checker.js").FetchRecord} [fetchRecord]
-   */
-  constructor(maxSeals, fetchRecord) {
-    this.#maxSeals = maxSeals;
+  /** @param {import("./draw-checker.js").FetchRecord} fetchRecord */
+  constructor(fetchRecord) {
     this.#fetchRecord = fetchRecord;
   }
 
@@ -44,7 +41,7 @@ export class SealChecker {
   #remember(record) {
     if (record.sealed && (record.kind === "privatesheet" || record.kind === "call"))
       this.#seals.set(record.seq, sealOf(record));
-    if (this.#seals.size > this.#maxSeals) this.#seals.delete(Number(this.#seals.keys().next().value));
+    if (this.#seals.size > MAX_SEALS) this.#seals.delete(Number(this.#seals.keys().next().value));
   }
 
   /**
@@ -58,7 +55,7 @@ export class SealChecker {
     let seal = this.#seals.get(opens);
     this.#seals.delete(opens);
     if (!seal) {
-      const opened = await this.#fetchRecord?.(opens);
+      const opened = await this.#fetchRecord(opens);
       if (!opened) return "unchecked";
       if (opened.seq !== opens || !isAuthentic(await checker.authenticate(opened))) return "failed";
       if (!isReadable(opened)) return "unchecked";

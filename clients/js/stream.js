@@ -13,6 +13,7 @@ import { IntentChecker } from "./intent-checker.js";
 import { isSeatLost, lostSeatError } from "./lost-seat.js";
 import { rateLimitedFetcher } from "./record-fetcher.js";
 import { tableIdOf } from "./crypto.js";
+import { SealChecker } from "./seal-checker.js";
 import { attach } from "./socket.js";
 import { backOff, Signal, onWake, SerialQueue, sleep } from "./retry.js";
 import { RecordChecker, runCheck, summarize, withCheck } from "./record-checker.js";
@@ -420,10 +421,9 @@ export class Stream {
         names.has(seat) ? names.get(seat) === name : seq <= this.#startedAt.head || seq > this.head.seq + 1,
       describe: (record, intent) => this.#listener.describeWitnessing(record, intent),
     });
-    const { receipt: fetchReceipt, record: fetchRecord } = fetcher;
-    const draws = new DrawChecker(this.#rollTables, fetchRecord);
+    const [draws, seals] = [new DrawChecker(this.#rollTables, fetcher.record), new SealChecker(fetcher.record)];
     const { table, info } = this;
-    return new RecordChecker({ table, key: info?.key, names, fetchReceipt, fetchRecord, intents, draws });
+    return new RecordChecker({ table, key: info?.key, names, fetchReceipt: fetcher.receipt, intents, draws, seals });
   }
 
   /**

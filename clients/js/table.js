@@ -341,13 +341,13 @@ export class Table extends TableRoutes {
   async entry(seq) {
     await this.#untilKeyKnown();
     const isSeq = Number.isSafeInteger(seq) && seq >= 0;
-    const page =
-      isSeq && (await this.#routes.call("GET", "/records", { query: { after: Math.max(-1, seq - 2), before: seq + 1 } }));
+    const get = (/** @type {string} */ route, query = {}) => this.#routes.call("GET", route, { query });
+    const page = isSeq && (await get("/records", { after: Math.max(-1, seq - 2), before: seq + 1 }));
     /** @type {RawEntry[]} */
     const [raw, before] = page ? page.entries.reverse() : [];
     if (!raw || raw.record.seq !== seq)
       throw new RollbridgeError("not_found", "This table has no record with that number.");
-    const checker = this.#stream.newChecker(recordFetcher((route, query) => this.#routes.call("GET", route, { query })));
+    const checker = this.#stream.newChecker(recordFetcher(get));
     checker.last = before?.record;
     return this.#stream.compareWithStream(await checker.check(raw));
   }

@@ -171,7 +171,10 @@ function optionsOf({ formula, data = {} }) {
   const plain = (/** @type {string} */ text) =>
     foldCase(text.replace(/[−–]/g, "-").replaceAll("’", "'").replaceAll("×", "x")).normalize().trim();
   const names = Object.keys(data)
-    .map((name) => plain(name.replace(/^\s*relationship\s*\./i, "").replace(SPACES, " ")))
+    // A formula names a relationship without the prefix that it has on the sheet.
+    .flatMap((name) => [name, name.slice(name.indexOf(".") + 1)])
+    .map((name) => plain(name.replace(SPACES, " ")))
+    .filter(Boolean)
     .sort((one, other) => other.length - one.length)
     .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const named = new RegExp(`(?:^|[+-]|\\bWITH\\b) ?(?:${names.join("|")})(?!${IN_WORD})`, "g");
