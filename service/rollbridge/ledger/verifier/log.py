@@ -34,15 +34,15 @@ from rollbridge.ledger.witnesses import grade_of
 from rollbridge.systems import SYSTEMS, Value, Visibility
 
 from .bad_record import RollClaim
-from .calls import CallTracker
 from .compact_sets import CompactMap, CompactSet
-from .deferred.initiative import InitiativeTracker
-from .deferred.private_sheets import PrivateSheetTracker
-from .deferred.sealed_rolls import SealedRollTracker
+from .game.calls import CallTracker
+from .game.initiative import InitiativeTracker
+from .game.private_sheets import PrivateSheetTracker
 from .intents import check_completes, check_request, check_witness_count
 from .report import Findings, RelinkNote, UnsoundLog
 from .roll_tables import RollTableTracker
 from .rolls import check_keep, check_roll, check_seed
+from .sealed_rolls import SealedRollTracker
 from .seals import check_shown
 from .seats import SeatTracker, TrackedSeat
 from .sheets import SheetTracker

@@ -18,7 +18,7 @@ from rollbridge.ledger.witnesses import grade_of
 from rollbridge.systems import SYSTEMS, Sources
 from rollbridge.systems.macros import recorded_sources, table_seqs
 
-from .calls import SECOND_ANSWER, TrackedCall
+from .game.calls import SECOND_ANSWER, TrackedCall
 from .intents import check_completes, check_request, check_witness_count
 from .report import Counts, Findings, UnreadableFile, UnsoundLog, quoted
 from .roll_tables import check_roll_table_record

@@ -14,10 +14,9 @@ from rollbridge.ledger.records import (
     SealedTarget,
     UnsealRecord,
 )
-
-from .report import Counts, UnsoundLog, quoted
-from .seals import check_unsealed
-from .seats import SeatTracker
+from rollbridge.ledger.verifier.report import Counts, UnsoundLog, quoted
+from rollbridge.ledger.verifier.seals import check_unsealed
+from rollbridge.ledger.verifier.seats import SeatTracker
 
 SECOND_ANSWER = "Its seat was not called at seq {}, or had answered already."
 

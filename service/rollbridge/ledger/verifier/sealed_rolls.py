@@ -10,14 +10,15 @@ from msgspec import Struct
 from rollbridge.dice import Number, commit_of
 from rollbridge.ledger.canonical import digest
 from rollbridge.ledger.records import IntentRecord, RevealRecord, RollRecord, Shown
-from rollbridge.ledger.verifier.compact_sets import CompactMap
-from rollbridge.ledger.verifier.intents import WRONG_REQUEST
-from rollbridge.ledger.verifier.report import UnsoundLog
-from rollbridge.ledger.verifier.rolls import FALSE_REVEAL, WRONG_SEED
-from rollbridge.ledger.verifier.seals import BLIND_SHOWN
-from rollbridge.ledger.verifier.seats import SeatTracker, TrackedSeat
 from rollbridge.ledger.witnesses import request_hash
 from rollbridge.systems import Visibility
+
+from .compact_sets import CompactMap
+from .intents import WRONG_REQUEST
+from .report import UnsoundLog
+from .rolls import FALSE_REVEAL, WRONG_SEED
+from .seals import BLIND_SHOWN
+from .seats import SeatTracker, TrackedSeat
 
 _HEX = re.compile(r"(?:[0-9a-f]{2})+")
 _pack = msgspec.msgpack.Encoder().encode
