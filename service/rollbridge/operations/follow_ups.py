@@ -100,7 +100,8 @@ async def _unseal(service: TableService, caller: Caller, view: View, of: Row, lo
             record = (await read_row(service.store, caller.table, record.replaces)).record()
     while earlier:
         seqs = [earlier.pop() for _ in earlier[:_VERSIONS_AT_ONCE]]
-        rows = [await read_row(service.store, caller.table, seq) for seq in seqs]
+        async with long_read.turn():
+            rows = [await read_row(service.store, caller.table, seq) for seq in seqs]
         await follow_up(service, caller, view, partial(_unseal_each, caller=caller, rows=rows))
     return await follow_up(service, caller, view, partial(unseal, caller=caller, of=of))
 

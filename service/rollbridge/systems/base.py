@@ -121,7 +121,7 @@ class ReadOptions(Struct, frozen=True, gc=False):
 
 
 _NEWEST = ReadOptions()
-_WHOLE = re.compile(r"\s*[+-]?[0-9]{1,15}\s*")
+_WHOLE = re.compile(r"\s*[+-]?[0-9]{1,15}\s*", re.ASCII)
 
 
 class Query(Struct, frozen=True, omit_defaults=True):

@@ -208,6 +208,7 @@ async def test_a_middens_answer_cannot_lower_the_dc_but_its_inspirations_count(a
         ("roll20", {"seats": ["Mara"]}, 400, "not names"),
         ("roll20", {"seats": [str(n) for n in range(101)]}, 400, "100"),
         ("roll20", {"target": "hard"}, 400, "whole number"),
+        ("roll20", {"target": "\x1c5"}, 400, "whole number"),
         ("roll20", {"sealed": True}, 400, "can be sealed"),
         ("roll20", {"target": {"roll": 1}}, 400, "not a roll"),
         ("roll20", {"target": {"roll": 99}}, 404, "no such record"),

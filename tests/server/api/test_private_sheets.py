@@ -228,3 +228,51 @@ async def test_effects_change_it_in_a_sealed_version(api):
     await gm.call("POST", f"/records/{seq}/reveal")
     await gm.call("POST", f"/records/{applied['record']['seq']}/reveal")
     assert (await gm.verified()).counts.sealed_sheet_rolls == 0
+
+
+async def test_its_new_owner_is_not_told_what_it_held_before(table):
+    gm, mara, *_ = table
+    await gm.call("PUT", "/sheets/Troll", TROLL)
+    await gm.call("PUT", "/sheets/Troll", {"values": {"hp": 1}, "owner": mara.id})
+    assert (await mara.entries())[-1]["text"] == "GM gave the private sheet of Troll to Mara."
+    assert leaks(await all_that_it_can_read(mara)) == []
+    assert "bite" not in await all_that_it_can_read(mara)
+
+
+async def test_a_roll_for_a_public_sheet_does_not_read_a_private_one_in_another_case(table):
+    gm, mara, *_ = table
+    await gm.call("PUT", "/sheets/Gnarlbeard", TROLL)
+    await mara.call("PUT", "/sheets/gnarlbeard", {"values": {"hp": 1}})
+    request = {"system": "roll20-macro", "character": "gnarlbeard", "visibility": "public"}
+    assert (await gm.roll("[[@{gnarlbeard|hp}]]", **request))["record"]["roll"]["result"]["total"] == 1
+    assert leaks(await all_that_it_can_read(mara)) == []
+    await gm.verified()
+
+
+async def test_the_partys_initiative_does_not_read_a_private_sheet_in_another_case(table):
+    gm, mara, *_ = table
+    await gm.call("PUT", "/sheets/Gnarlbeard", {"values": {"init": 7731}, "private": True})
+    await mara.call("PUT", "/sheets/gnarlbeard", {"values": {"init": 2}})
+    entrants = [{"character": "gnarlbeard", "seat": mara.id, "dice": "1d1", "value": "init"}]
+    [planned] = (await gm.call("POST", "/initiative/preview", {"entrants": entrants}))["rolls"]
+    rolled = await gm.send({field: planned[field] for field in ("formula", "system", "visibility")})
+    assert rolled["record"]["roll"]["result"]["total"] == 3
+    assert leaks(await all_that_it_can_read(mara)) == []
+
+
+async def test_a_gm_can_use_a_name_that_very_many_seats_have_taken(gm):
+    for number in range(120):
+        await (await gm.seat(f"Player {number}")).call("PUT", "/sheets/Troll", {"values": {}, "private": True})
+    gm.api.context.service.write_queues.forget(gm.table)
+    assert (await gm.roll(character="Troll", visibility="gm")).status == 201
+
+
+async def test_a_removed_seats_sheet_does_not_become_a_gms_second_of_that_name(table):
+    gm, mara, *_ = table
+    for seat in gm, mara:
+        await seat.call("PUT", "/sheets/Troll", TROLL)
+    await gm.call("DELETE", f"/seats/{mara.id}")
+    reply = await gm.call("PUT", f"/sheets/Troll?owner={mara.id}", {"values": {}, "private": False})
+    assert reply.refused == (409, "sheet_exists")
+    changed = await gm.call("POST", f"/sheets/Troll/changes?owner={mara.id}", {"value": "hp", "by": -1})
+    assert (changed["values"]["hp"], changed["shadowed"]) == (84016, True)

@@ -121,3 +121,11 @@ async def test_the_gm_grants_free_inspirations_and_a_roll_spends_them(api):
     assert await held() == 0
     await gm.call("POST", "/end", {"reveal_all": True})
     await gm.verified()
+
+
+async def test_added_values_cannot_grow_a_sheet_past_what_could_be_put(gm):
+    nested = {"x" * 190: dict.fromkeys(map(str, range(1_140)), 1)}
+    assert (await gm.call("PUT", "/sheets/Mara", {"values": nested})).status == 200
+    replies = [await change(gm, value=f"{number:0200}", to=1) for number in range(10)]
+    assert (replies[0].status, replies[-1].refused) == (200, (400, "bad_request"))
+    assert "Take some off" in replies[-1].message

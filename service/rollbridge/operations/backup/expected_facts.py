@@ -87,6 +87,12 @@ class ExpectedFacts:
         """Return the `basis` that the row of the next record must have."""
         return self.state[facts.seat_key(record.seat)].basis if isinstance(record, records.RollRecord) else None
 
+    def reader_of(self, record: records.Record, hidden: records.Roll | records.Contents | None) -> str | None:
+        """Return the seat that may read what the next record has sealed, besides the GMs."""
+        if not (isinstance(record, records.PrivateSheetRecord) and isinstance(hidden, records.SealedSheet)):
+            return None
+        return hidden.sheet.owner if hidden.sheet else self._private_owners.get(record.replaces or -1)
+
     def _update(self, key: str, **fields: Any) -> None:
         self.state[key] = replace(self.state[key], **fields)
 

@@ -107,9 +107,10 @@ class IntegrityCheck:
         try:
             if row.basis != self._expected.basis_of(record):
                 raise Damaged(f"{name} points to the wrong record for its commit")
-            self._expected.add(
-                record, row.contents.read() if row.contents else row.roll_for(_GM) if row.hidden else None
-            )
+            hidden = row.contents.read() if row.contents else row.roll_for(_GM) if row.hidden else None
+            if row.contents and row.contents.reader != self._expected.reader_of(record, hidden):
+                raise Damaged(f"the hidden part of {name} would be shown to the wrong seat")
+            self._expected.add(record, hidden)
         except (KeyError, ValueError):
             raise Damaged(f"{name} names a seat, a sheet or a roll table that the table did not have") from None
 

@@ -25,7 +25,7 @@ from rollbridge.systems.games.names import suggest, unquote
 from rollbridge.systems.macros import MAX_MACRO
 from rollbridge.tables import facts
 from rollbridge.tables.access import Caller, admit_gm, admit_viewer
-from rollbridge.tables.macros.sources import MAX_SHEETS
+from rollbridge.tables.macros.sources import MAX_SHEETS, TableSources
 from rollbridge.tables.rows import Viewer
 from rollbridge.tables.seats import present_seat
 from rollbridge.tables.sheets.lookup import FoundSheet, find_sheet, keys_of_name, table_system
@@ -73,14 +73,15 @@ def preview_initiative(
         raise RequestError("bad_request", f"A fight may have {MAX_COMBATANTS} combatants. Let a group act as one.")
     transaction.reads.update(key for one in entrants if one.character for key in keys_of_name(viewer, one.character))
     transaction.reads.update(facts.seat_key(one.seat) for one in entrants if one.seat)
+    sources = TableSources(transaction, viewer, "")
     # The hidden ones come last, so that neither the numbers in names nor the parts of a roll show a gap.
-    kinds = sorted(((_line(transaction, viewer, one), one.count) for one in entrants), key=lambda kind: kind[0].hidden)
-    lines = list(_numbered(kinds))
+    kinds = [(_line(transaction, viewer, sources, one), one.count) for one in entrants]
+    lines = list(_numbered(sorted(kinds, key=lambda kind: kind[0].hidden)))
     shown: tuple[Visibility, ...] = ("public", "gm")
     return InitiativePreview([roll for one in shown for roll in _rolls([ln for ln in lines if ln.visibility == one])])
 
 
-def _line(transaction: Transaction, viewer: Viewer, entrant: Entrant) -> _Line:
+def _line(transaction: Transaction, viewer: Viewer, sources: TableSources, entrant: Entrant) -> _Line:
     found = find_sheet(transaction, viewer, entrant.character) if entrant.character else None
     seat = present_seat(transaction, entrant.seat) if entrant.seat else None
     if not (name := entrant.name or entrant.character or (seat and seat.name)):
@@ -90,14 +91,14 @@ def _line(transaction: Transaction, viewer: Viewer, entrant: Entrant) -> _Line:
         if not _PLAIN_DICE.fullmatch(dice) or dice.lstrip().startswith("/"):
             raise RequestError("bad_request", f'{quote(dice)} is not plain dice, such as "2d20kh1" or "1d20+2".')
         read_formula(SYSTEMS["roll20"], dice, {}, ReadOptions(strict=True))
-    bonus, reads = _bonus(entrant, found)
+    bonus, reads = _bonus(entrant, found, sources)
     is_private = bool(found and found.private)
     hidden = is_private and not entrant.name if entrant.hidden is None else entrant.hidden
     is_open = seat is not None and seat.role == "player" and not (hidden or is_private)
     return _Line(check_name(name), dice + bonus, reads, entrant, hidden, "public" if is_open else "gm")
 
 
-def _bonus(entrant: Entrant, found: FoundSheet | None) -> tuple[str, str | None]:
+def _bonus(entrant: Entrant, found: FoundSheet | None, sources: TableSources) -> tuple[str, str | None]:
     """Return the text that adds an entrant's bonus, and the name of the sheet if that text names it."""
     if entrant.value and (entrant.bonus is not None or not found):
         raise RequestError("bad_request", '"value" names a value of the entrant\'s "character", in place of "bonus".')
@@ -108,7 +109,10 @@ def _bonus(entrant: Entrant, found: FoundSheet | None) -> tuple[str, str | None]
         name = spelling_of(values, wanted)
         if name in values and not isinstance(number := unquote(values[name]), str):
             can_be_named = number == values[name] and _PLAIN_NAME.fullmatch(found.name) and _PLAIN_NAME.fullmatch(name)
-            return (f"+@{{{found.name}|{name}}}", found.name) if can_be_named else (f"{number:+}", None)
+            # A macro takes a name in any case, so it could find another sheet, even a private one.
+            if can_be_named and sources.find_sheet(found.name) == found:
+                return f"+@{{{found.name}|{name}}}", found.name
+            return f"{number:+}", None
     if entrant.value:
         hint = suggest(entrant.value, values) or ' Add it, or give a "bonus".'
         raise RequestError("bad_request", f"The sheet of {found.name} has no number {quote(entrant.value)}.{hint}")

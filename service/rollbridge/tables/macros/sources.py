@@ -32,8 +32,9 @@ class TableSources(Sources):
         self, transaction: Transaction, viewer: Viewer, text: str, character: FoundSheet | None = None
     ) -> None:
         self._transaction, self._viewer, self._texts = transaction, viewer, [text]
-        own = [character] if character and character.private else []
-        self._sheets_read = {found.name.strip().casefold(): found for found in own}
+        # The roll's own character comes before any other sheet of that name, since its record can name only one.
+        self._own = {character.name.strip().casefold(): character} if character else {}
+        self._sheets_read: dict[str, FoundSheet] = {}
         self._complete = True
         self.visibility: Visibility = "public"
 
@@ -47,18 +48,21 @@ class TableSources(Sources):
 
     @property
     def private(self) -> dict[str, int]:
-        return {found.name: found.seq for found in self._sheets_read.values() if found.private}
+        return {found.name: found.seq for found in (self._own | self._sheets_read).values() if found.private}
 
     def sheet(self, character: str) -> Values | None:
         folded = character.strip().casefold()
-        if not (found := self._sheets_read.get(folded) or self._find_sheet(folded)):
+        if not (found := self._sheets_read.get(folded) or self.find_sheet(folded)):
             return None
         self._sheets_read[folded] = found
         if len(self._sheets_read) > MAX_SHEETS:
             raise RequestError("bad_formula", f"A macro may read {MAX_SHEETS} sheets. Split it in two.", position=0)
         return found.sheet.values
 
-    def _find_sheet(self, folded: str) -> FoundSheet | None:
+    def find_sheet(self, character: str) -> FoundSheet | None:
+        """Return the sheet that a macro means by this name, which may be in any case."""
+        if own := self._own.get(folded := character.strip().casefold()):
+            return own
         transaction, name = self._transaction, self._sheet_names.get(folded)
         transaction.need(keys_of_name(self._viewer, name or folded))
         public = [found] if name and (found := public_sheet(transaction, name)) else []

@@ -69,10 +69,13 @@ def put_sheet(
     text = f"{seat.name} created the {'private ' * private}sheet of {name}."
     if old and old.private != private:
         if not (private or _plays(transaction, owner)):  # The log gives a new public sheet only to a seat that plays.
+            _check_one_of_a_name(transaction, name, seat_id)
             sheet = replace(sheet, owner=seat_id)
         text = f"{seat.name} made the sheet of {name} {'private' if private else 'public'}."
         write_sheet(transaction, seat_id, old, name, None, text, private=old.private)
         old = None
+    elif old and private and owner != old.sheet.owner:  # The new owner reads this, and never saw the old values.
+        text = f"{seat.name} gave the private sheet of {name} to {transaction.seat_name(owner)}."
     elif old:
         changes = describe_changes(table_system(transaction), old.sheet, sheet, transaction.seat_name(owner))
         text = f"{seat.name} edited the sheet of {name}: {changes}."

@@ -79,7 +79,10 @@ def sheet_meant(transaction: Transaction, viewer: Viewer, sheets: list[FoundShee
             return 0
         return 1 if (owner := transaction.seat(found.sheet.owner)) and owner.role == "gm" else 3
 
-    return min(sheets, key=rank) if len(sheets) > 1 else next(iter(sheets), None)
+    if len(sheets) <= 1:
+        return next(iter(sheets), None)
+    transaction.need([facts.seat_key(found.sheet.owner) for found in sheets if found.private])
+    return min(sheets, key=rank)
 
 
 def visible_sheets(transaction: Transaction, viewer: Viewer) -> list[SheetRef]:

@@ -9,9 +9,10 @@ from rollbridge.dice import MAX_NUMBER, Number, tidy
 from rollbridge.protocol.errors import RequestError
 from rollbridge.protocol.replies import SheetInfo
 from rollbridge.protocol.requests import ValueChange
-from rollbridge.systems import Values
+from rollbridge.systems import BadValue, Values
 from rollbridge.systems.games import quote
 from rollbridge.systems.games.names import suggest, unquote
+from rollbridge.systems.values import flatten
 from rollbridge.tables import facts
 from rollbridge.tables.access import Caller, admit_player
 from rollbridge.tables.facts import CompletedRequest
@@ -22,7 +23,7 @@ from rollbridge.tables.transaction import Transaction
 from .change_text import describe_changes
 from .editing import checked_values
 from .lookup import FoundSheet, find_sheet, own_sheet, table_system
-from .reading import sheet_info
+from .reading import is_shadowed, sheet_info
 from .writing import write_sheet
 
 _PLACES = 10  # Sums are rounded to this many decimal places, so that 0.1 and 0.2 make 0.3.
@@ -53,21 +54,33 @@ def change_value(
     key = request.id and facts.change_key(seat_id, request.id)
     if key and earlier_request(transaction, key, digest):
         # The first try may have put the character out of play, which must not refuse its resend.
-        return sheet_info(transaction, find_sheet(transaction, viewer, name, of_owner))
+        found = find_sheet(transaction, viewer, name, of_owner)
+        return sheet_info(transaction, found, shadowed=is_shadowed(transaction, viewer, found))
     transaction.require_open(room=True)
     old, system = own_sheet(transaction, viewer, name, owner=of_owner), table_system(transaction)
     value = spelling_of(old.sheet.values, request.value, system.key)
     number = _new_number(old, value, request, total)
     sheet = replace(old.sheet, values=checked_values(transaction, viewer, old, old.sheet.values | {value: number}))
+    shadowed = is_shadowed(transaction, viewer, old)
     if sheet == old.sheet:
-        return sheet_info(transaction, old)
+        return sheet_info(transaction, old, shadowed=shadowed)
+    if value not in old.sheet.values:
+        _check_size(name, sheet.values)
 
     why = "" if request.roll is None else f", by roll #{request.roll}"
     text = f"{seat.name} edited the sheet of {name}: {describe_changes(system, old.sheet, sheet, '')}{why}."
     row = write_sheet(transaction, seat_id, old, name, sheet, text, private=old.private)
     if key:
         transaction.changes[key] = CompletedRequest(row.seq, digest)
-    return sheet_info(transaction, replace(old, sheet=sheet, seq=row.seq))
+    return sheet_info(transaction, replace(old, sheet=sheet, seq=row.seq), shadowed=shadowed)
+
+
+def _check_size(name: str, values: Values) -> None:
+    """Hold a sheet that grows a value at a time to the limit of one that is put whole."""
+    try:
+        flatten(values)
+    except BadValue:
+        raise RequestError("bad_request", f"The sheet of {name} has too many values. Take some off first.") from None
 
 
 def spelling_of(values: Values, typed: str, key: Callable[[str], str] = str) -> str:
