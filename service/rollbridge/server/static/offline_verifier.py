@@ -42,14 +42,17 @@ def verifier_page() -> str:
     return page.replace("</head>", f"{head}</head>")
 
 
-def _inline_module(path: str, modules: dict[str, str]) -> None:
+def _inline_module(path: str, modules: dict[str, str], importers: tuple[str, ...] = ()) -> None:
     """Add a module's source to `modules`, after the modules that it imports."""
+    if path in importers:
+        circle = " -> ".join((*importers[importers.index(path) :], path))
+        raise ValueError(f"These imports form a circle, and so cannot go into the offline verifier: {circle}")
     if path in modules:
         return
 
     def replace_import(statement: re.Match[str]) -> str:
         other = posixpath.normpath(posixpath.join(posixpath.dirname(path), statement[2]))
-        _inline_module(other, modules)
+        _inline_module(other, modules, (*importers, path))
         return f'const {{{statement[1].replace(" as ", ": ")}}} = modules["{other}"];'
 
     source = _IMPORT.sub(replace_import, _read(path))
