@@ -7,6 +7,7 @@
 import { CommitTracker } from "./commit-tracker.js";
 import { canonical, commitOf, digest, facesOf, hashOf, signatureVerifier } from "./crypto.js";
 import { isFollowUp, isReadable, rollIn, shownOf, spendsSeed } from "./records.js";
+import { SealChecker } from "./seal-checker.js";
 import { UNCHECKED_WITNESSING } from "./witnesses.js";
 
 /** @import {Check, Entry, Finding, Findings, FollowUps, Head, LogRecord, Part, RawEntry, Roll} from "./types.js" */
@@ -126,10 +127,11 @@ export class RecordChecker {
    * @param {import("./intent-checker.js").IntentChecker} [options.intents]
    *   Checks witnesses, and grades each roll. The verifier has stricter rules of its own, and leaves it out.
    * @param {import("./draw-checker.js").DrawChecker} [options.draws] Proves draws. The verifier leaves it out too.
-   * @param {import("./seal-checker.js").SealChecker} [options.seals] Checks contents. The verifier has its own rules.
+   * @param {import("./draw-checker.js").FetchRecord} [options.fetchRecord] Fetches the record that an `unseal` opens.
    */
-  constructor({ table, key, names, fetchReceipt, maxOpenRolls = 5000, intents, draws, seals }) {
-    this.#seals = seals;
+  constructor({ table, key, names, fetchReceipt, maxOpenRolls = 5000, intents, draws, fetchRecord }) {
+    const isSigned = async (/** @type {LogRecord} */ record) => isAuthentic(await this.authenticate(record));
+    this.#seals = new SealChecker(maxOpenRolls, isSigned, fetchRecord);
     this.#draws = draws;
     this.#intents = intents;
     this.#table = table;
@@ -168,7 +170,7 @@ export class RecordChecker {
     const { roll, findings } = contents;
     const { findings: ofWitnesses, ...graded } = (await this.#intents?.check(this, raw, envelope, contents)) ?? {};
     const ofDraws = await this.#draws?.check(this, record, envelope, contents);
-    const { findings: ofSeal, ...opened } = (await this.#seals?.check(this, raw, envelope)) ?? {};
+    const { findings: ofSeal, ...opened } = await this.#seals.check(raw, isAuthentic(envelope));
     // Only a record that the table signed may make the checker forget a commit.
     if (isReadable(record) || isAuthentic(await authentic)) this.commits.update(record);
 

@@ -302,7 +302,7 @@ export function shownOf({ total, outcome }) {
 
 /**
  * The `type` of the contents that a record of this kind seals, if it can seal any.
- * @param {LogRecord} record
+ * @param {Pick<LogRecord, "kind">} record
  */
 export function sealedTypeOf({ kind }) {
   return SEALED_TYPES.get(kind);

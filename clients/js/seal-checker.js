@@ -1,96 +1,80 @@
 /** Checks what a private sheet, a call or a fight has sealed. A `RecordChecker` calls it for each record. */
 
 import { canonical, digest } from "./crypto.js";
-import { isAuthentic, runCheck } from "./record-checker.js";
 import { isContents, isReadable, publicOrder, sealedTypeOf } from "./records.js";
 
-/** @import {RecordChecker} from "./record-checker.js" */
 /** @import {Contents, Finding, Findings, LogRecord, RawEntry} from "./types.js" */
-/** @typedef {{type?: string, sealed?: string}} Seal */
-
-const MAX_SEALS = 5000;
+/** @typedef {Pick<LogRecord, "kind" | "sealed" | "order">} Seal */
 
 export class SealChecker {
   /** @type {Map<number, Seal>} The seals that an `unseal` may yet open, by the seqs of their records. */
   #seals = new Map();
+  #maxSeals;
+  #isSigned;
   #fetchRecord;
 
-  /** @param {import("./draw-checker.js").FetchRecord} fetchRecord */
-  constructor(fetchRecord) {
+  /**
+   * @param {number} maxSeals How many seals to remember.
+   * @param {(record: LogRecord) => Promise<boolean>} isSigned Whether a record is as the table signed it.
+   * @param {import("./draw-checker.js").FetchRecord} [fetchRecord]
+   */
+  constructor(maxSeals, isSigned, fetchRecord) {
+    this.#maxSeals = maxSeals;
+    this.#isSigned = isSigned;
     this.#fetchRecord = fetchRecord;
   }
 
   /**
    * Gives the finding for an entry's contents, if it has any, and the contents themselves unless they are false.
-   * @param {RecordChecker} checker
    * @param {RawEntry} raw
-   * @param {Findings} envelope The findings for the record's hash and signature.
+   * @param {boolean} isSigned Whether its record is as the table signed it.
    * @returns {Promise<{findings?: Findings, contents?: Contents}>}
    */
-  async check(checker, { record, contents: beside }, envelope) {
+  async check({ record, contents: beside }, isSigned) {
     if (!isReadable(record)) return {};
-    if (isAuthentic(envelope)) this.#remember(record);
+    if (isSigned) this.#remember(record);
     const isUnseal = record.kind === "unseal";
     if (!isUnseal && beside === undefined) return {};
     const contents = isUnseal ? record.contents : beside;
-    const finding = isUnseal ? await this.#checkUnseal(checker, record) : await checkBeside(record, contents);
-    return { findings: { contents: finding }, ...(finding !== "failed" && { contents }) };
+    const finding = await (isUnseal ? this.#checkUnseal(record) : checkContents(record, contents));
+    return { findings: { contents: finding }, ...(isSigned && finding !== "failed" && { contents }) };
   }
 
   /** @param {LogRecord} record */
-  #remember(record) {
-    if (record.sealed && (record.kind === "privatesheet" || record.kind === "call"))
-      this.#seals.set(record.seq, sealOf(record));
-    if (this.#seals.size > MAX_SEALS) this.#seals.delete(Number(this.#seals.keys().next().value));
+  #remember({ seq, kind, sealed }) {
+    if (sealed && (kind === "privatesheet" || kind === "call")) this.#seals.set(seq, { kind, sealed });
+    if (this.#seals.size > this.#maxSeals) this.#seals.delete(Number(this.#seals.keys().next().value));
   }
 
   /**
-   * @param {RecordChecker} checker
    * @param {LogRecord} unseal
    * @returns {Promise<Finding>}
    */
-  async #checkUnseal(checker, { seq, opens = -1, contents }) {
+  async #checkUnseal({ seq, opens = -1, contents }) {
     const isEarlier = Number.isSafeInteger(opens) && opens >= 0 && opens < seq;
     if (!isEarlier || !isContents(contents) || contents.type === "order") return "failed";
-    let seal = this.#seals.get(opens);
-    this.#seals.delete(opens);
-    if (!seal) {
-      const opened = await this.#fetchRecord(opens);
-      if (!opened) return "unchecked";
-      if (opened.seq !== opens || !isAuthentic(await checker.authenticate(opened))) return "failed";
-      if (!isReadable(opened)) return "unchecked";
-      seal = sealOf(opened);
-    }
-    return runCheck(() => isSealedBy(seal, contents));
+    const held = this.#seals.get(opens);
+    if (held && this.#seals.delete(opens)) return checkContents(held, contents);
+    const opened = await this.#fetchRecord?.(opens);
+    if (!opened) return "unchecked";
+    if (opened.seq !== opens || !(await this.#isSigned(opened))) return "failed";
+    return isReadable(opened) ? checkContents(opened, contents) : "unchecked";
   }
 }
 
 /**
- * @param {LogRecord} record
- * @returns {Seal}
- */
-function sealOf(record) {
-  return { type: sealedTypeOf(record), sealed: record.sealed };
-}
-
-/**
- * @param {Seal} seal
- * @param {Contents} contents
- */
-async function isSealedBy({ type, sealed }, contents) {
-  return contents.type === type && (await digest(contents)) === sealed;
-}
-
-/**
- * Checks the contents that came beside a record. A fight's record must show all of its order that is not hidden.
- * @param {LogRecord} record
+ * Checks contents against their record. A fight's record must also show all of its order that is not hidden.
+ * @param {Seal} record
  * @param {unknown} contents
+ * @returns {Promise<Finding>}
  */
-function checkBeside(record, contents) {
-  return runCheck(
-    async () =>
-      isContents(contents) &&
-      (await isSealedBy(sealOf(record), contents)) &&
-      (contents.type !== "order" || canonical(publicOrder(contents.order)) === canonical(record.order)),
-  );
+async function checkContents(record, contents) {
+  if (!isContents(contents) || contents.type !== sealedTypeOf(record)) return "failed";
+  try {
+    const isShown = contents.type !== "order" || canonical(publicOrder(contents.order)) === canonical(record.order);
+    return isShown && (await digest(contents)) === record.sealed ? "ok" : "failed";
+  } catch {
+    // They have no canonical form.
+    return "failed";
+  }
 }

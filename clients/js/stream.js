@@ -13,7 +13,6 @@ import { IntentChecker } from "./intent-checker.js";
 import { isSeatLost, lostSeatError } from "./lost-seat.js";
 import { rateLimitedFetcher } from "./record-fetcher.js";
 import { tableIdOf } from "./crypto.js";
-import { SealChecker } from "./seal-checker.js";
 import { attach } from "./socket.js";
 import { backOff, Signal, onWake, SerialQueue, sleep } from "./retry.js";
 import { RecordChecker, runCheck, summarize, withCheck } from "./record-checker.js";
@@ -421,9 +420,10 @@ export class Stream {
         names.has(seat) ? names.get(seat) === name : seq <= this.#startedAt.head || seq > this.head.seq + 1,
       describe: (record, intent) => this.#listener.describeWitnessing(record, intent),
     });
-    const [draws, seals] = [new DrawChecker(this.#rollTables, fetcher.record), new SealChecker(fetcher.record)];
+    const { receipt: fetchReceipt, record: fetchRecord } = fetcher;
+    const draws = new DrawChecker(this.#rollTables, fetchRecord);
     const { table, info } = this;
-    return new RecordChecker({ table, key: info?.key, names, fetchReceipt: fetcher.receipt, intents, draws, seals });
+    return new RecordChecker({ table, key: info?.key, names, fetchReceipt, fetchRecord, intents, draws });
   }
 
   /**
