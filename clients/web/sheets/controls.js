@@ -20,7 +20,7 @@ import { fill, h } from "../shared/dom.js";
  * @typedef {object} SheetLayout
  * @property {(sheet: Sheet, picker: Picker) => import("../shared/dom.js").Child} show
  * @property {import("./builders/builder.js").Builder} builder
- * @property {(values: Pair[], isNew: boolean) => Fields[]} edit
+ * @property {(values: Pair[], isNew: boolean, role: string) => Fields[]} edit
  * @property {boolean} [isFreeForm] Whether a sheet may hold values of any name.
  * @property {(values: Pair[]) => void} [checkNew]
  *   Present if the game has rules for a new character. It throws an error in the form's own words if they are broken.
@@ -34,6 +34,7 @@ import { fill, h } from "../shared/dom.js";
  * @property {Record<string, string>} options
  * @property {boolean} canRoll Whether this seat may roll for the sheet.
  * @property {(click: import("./builders/builder.js").Click) => void} click
+ * @property {(change: import("./sheets.js").ValueChange) => Promise<unknown>} [changeAsGm] Only a GM has it.
  */
 
 const BONUSES = { min: -10, max: 20 };
@@ -135,7 +136,7 @@ export function textControl(value, label) {
  * Builds a number field for each of a game's standard traits. A field that is left empty is not saved on the sheet.
  * @param {string} title
  * @param {Pair[]} values
- * @param {{name: string, label?: string, range?: {min?: number, max?: number}}[]} traits
+ * @param {{name: string, label?: string, range?: {min?: number, max?: number, required?: boolean}}[]} traits
  * @returns {Fields}
  */
 export function scores(title, values, traits) {

@@ -8,7 +8,9 @@ import { fill, h } from "../shared/dom.js";
 import { valueLabel, withValueLabels } from "../shared/labels.js";
 import { editAbilities, splitAbilities } from "./abilities.js";
 import { mergeEdits } from "./merge.js";
+import { PrivateSwitch } from "./privacy.js";
 import { agreesToLeavePlay, askWhatToKeep } from "./questions.js";
+import { sheetKey } from "./sheets.js";
 
 /** @import {Sheet, Table} from "../../js/rollbridge.js" */
 /** @import {Fields, Pair, SheetLayout} from "./controls.js" */
@@ -16,8 +18,14 @@ import { agreesToLeavePlay, askWhatToKeep } from "./questions.js";
 /** @import {Edit, Sheets} from "./sheets.js" */
 
 /**
- * `base` is the version of the sheet that the edit started from, which a new sheet lacks.
- * @typedef {{base?: Sheet, name: string, parts: Pair[][], notes: string, owner: string, isChecked: boolean}} SheetDraft
+ * @typedef {object} SheetDraft
+ * @property {Sheet} [base] The version of the sheet that the edit started from, which a new sheet lacks.
+ * @property {string} name
+ * @property {Pair[][]} parts
+ * @property {string} notes
+ * @property {string} owner
+ * @property {boolean} isChecked
+ * @property {boolean} [isPrivate]
  */
 
 /**
@@ -26,7 +34,7 @@ import { agreesToLeavePlay, askWhatToKeep } from "./questions.js";
  * @property {Sheets} sheets
  * @property {SheetLayout} layout
  * @property {import("../shared/drafts.js").Drafts<SheetDraft>} drafts
- * @property {(name?: string, isNew?: boolean) => void} done Closes the form, and shows the named sheet.
+ * @property {(sheet?: Sheet, isNew?: boolean) => void} done Closes the form, and shows that sheet.
  */
 
 export class SheetEditor {
@@ -38,7 +46,7 @@ export class SheetEditor {
   #remark = h("p", { class: "hint", role: "status" });
   #trouble = h("div", { class: "notice warn stack trouble", role: "alert" });
   #submit = h("button", { class: "button primary" });
-  #cancel = button("Cancel", () => this.#close(this.#base?.name), "");
+  #cancel = button("Cancel", () => this.#close(this.#base), "");
   #delete = button("Delete", () => this.#askToDelete(), "quiet danger last");
   /** @type {Fields[]} */
   #parts = [];
@@ -46,6 +54,8 @@ export class SheetEditor {
   #isBusy = false;
   #context;
   #base;
+  #draftName;
+  #private;
 
   /**
    * @param {FormContext} context
@@ -53,9 +63,11 @@ export class SheetEditor {
    */
   constructor(context, sheet) {
     const { table, layout, drafts } = context;
-    const draft = drafts.get(sheet?.name ?? "");
+    this.#draftName = sheet ? sheetKey(sheet) : "";
+    const draft = drafts.get(this.#draftName);
     this.#context = context;
     this.#base = draft?.base ?? sheet;
+    this.#private = new PrivateSwitch(table, this.#base);
     this.element = form(
       () => this.#whileBusy(() => this.#save()),
       h("h2", { tabindex: -1 }, sheet?.name ?? "New sheet"),
@@ -66,6 +78,7 @@ export class SheetEditor {
         !sheet && field("Character’s name", this.#name),
         table.role === "gm" && field("Played by", this.#owner),
       ),
+      this.#private.element,
       this.#body,
       !sheet &&
         layout.checkNew &&
@@ -85,8 +98,10 @@ export class SheetEditor {
   update() {
     // This form's own save or deletion is no news.
     if (this.#isBusy) return;
-    const obstacle = this.#context.sheets.obstacle(this.#base?.name);
-    const deleted = this.#isDeleted && "This sheet was deleted while you were editing. You can save it again.";
+    const obstacle = this.#context.sheets.obstacle(this.#base);
+    // A private sheet that goes to another seat looks deleted to the seat that had it.
+    const fate = this.#base?.private ? "deleted or given away" : "deleted";
+    const deleted = this.#isDeleted && `This sheet was ${fate} while you were editing. You can save it again.`;
     const trouble = obstacle ? `${obstacle}, so your edits cannot be saved. They are still here.` : deleted || "";
     this.#submit.hidden = this.#submit.disabled = Boolean(obstacle);
     this.#delete.hidden = !this.#base || Boolean(trouble);
@@ -100,16 +115,16 @@ export class SheetEditor {
 
   get #isDeleted() {
     const { sheets } = this.#context;
-    return this.#base !== undefined && sheets.loaded && !sheets.named(this.#base.name);
+    return this.#base !== undefined && sheets.loaded && !sheets.latest(this.#base);
   }
 
   /** @param {Edit} edit */
   #load({ values, notes = "", owner = this.#context.table.seat }) {
-    const { layout } = this.#context;
+    const { layout, table } = this.#context;
     const { abilities, others } = splitAbilities(values);
     const abilityFields = editAbilities(abilities);
     abilityFields.element.hidden = !abilities.length && !layout.isFreeForm;
-    this.#parts = [...layout.edit(others, !this.#base), abilityFields];
+    this.#parts = [...layout.edit(others, !this.#base, table.role), abilityFields];
     this.#notes.value = notes;
     this.#setOwner(owner);
     fill(
@@ -127,7 +142,8 @@ export class SheetEditor {
   }
 
   /** @param {SheetDraft} draft */
-  #restore({ name, parts, notes, owner, isChecked }) {
+  #restore({ name, parts, notes, owner, isChecked, isPrivate = Boolean(this.#base?.private) }) {
+    this.#private.isOn = isPrivate;
     this.#name.value = name;
     this.#notes.value = notes;
     this.#isChecked.checked = isChecked;
@@ -137,13 +153,14 @@ export class SheetEditor {
   }
 
   #keepDraft() {
-    const isKept = this.#context.drafts.put(this.#base?.name ?? "", {
+    const isKept = this.#context.drafts.put(this.#draftName, {
       base: this.#base,
       name: this.#name.value,
       parts: this.#parts.map((part) => part.draft()),
       notes: this.#notes.value,
       owner: this.#owner.value,
       isChecked: this.#isChecked.checked,
+      isPrivate: this.#private.isOn,
     });
     if (!isKept)
       fill(this.#remark, "This sheet is too large for the browser to keep, so a reload would lose your edits.");
@@ -174,7 +191,7 @@ export class SheetEditor {
     } catch (error) {
       // A refusal may be the first sign that the sheet was deleted or given away, which `update` puts better.
       if (codeOf(error) && codeOf(error) !== "unreachable") await sheets.refresh();
-      const isExplained = sheets.obstacle(this.#base?.name) || (this.#isDeleted && !wasDeleted);
+      const isExplained = sheets.obstacle(this.#base) || (this.#isDeleted && !wasDeleted);
       if (!isExplained) throw new Error(withValueLabels(messageOf(error)), { cause: error });
     } finally {
       this.#isBusy = false;
@@ -186,10 +203,11 @@ export class SheetEditor {
     const { sheets } = this.#context;
     const name = this.#base?.name ?? this.#name.value.trim();
     const isNew = !this.#base || this.#isDeleted;
-    if (!(await (this.#base && !isNew ? this.#saveEdit(this.#base) : this.#create(name)))) return;
-    this.#context.drafts.remove(this.#base?.name ?? "");
+    const saved = await (this.#base && !isNew ? this.#saveEdit(this.#base) : this.#create(name));
+    if (!saved) return;
+    this.#context.drafts.remove(this.#draftName);
     await sheets.refresh();
-    this.#context.done(name, isNew);
+    this.#context.done(saved, isNew);
   }
 
   /** @param {string} name */
@@ -202,37 +220,40 @@ export class SheetEditor {
     const edit = this.#read();
     const isChecked = !this.#base && this.#isChecked.checked;
     if (isChecked) layout.checkNew?.(Object.entries(edit.values));
-    if (!(await this.#mayLeavePlay(edit))) return false;
+    if (!(await this.#mayLeavePlay(edit))) return undefined;
     const owner = table.seats.some(({ seat }) => seat === edit.owner) ? edit.owner : undefined;
-    await table.putSheet(name, { ...edit, owner, new: isChecked });
-    return true;
+    this.#private.remember();
+    return table.putSheet(name, { ...edit, owner, new: isChecked, private: this.#private.isOn });
   }
 
   /**
-   * Saves the form over `base`, together with whatever has changed since. It says no if the user backs out.
+   * Saves the form over `base`, together with whatever has changed since. It gives nothing if the user backs out.
    * @param {Sheet} base
    */
   async #saveEdit(base) {
-    const { table } = this.#context;
+    const { table, sheets } = this.#context;
     let edit = this.#read();
+    if (!(await this.#private.isAgreed())) return undefined;
     for (let isAgreed = false; ; ) {
-      if (!isAgreed && !(await this.#mayLeavePlay(edit))) return false;
+      if (!isAgreed && !(await this.#mayLeavePlay(edit))) return undefined;
       isAgreed = Boolean(this.#warningFor(edit));
       try {
-        await table.putSheet(base.name, { ...edit, seq: base.seq });
-        return true;
+        const request = { ...edit, seq: base.seq, private: this.#private.isOn };
+        return await table.putSheet(base.name, request, sheets.addressOf(base));
       } catch (error) {
         if (codeOf(error) !== "sheet_changed") throw error;
       }
-      const now = await table.sheet(base.name);
+      await sheets.refresh();
+      const now = await table.sheet(base.name, sheets.addressOf(base));
       /** @type {Conflict[]} */
       const conflicts = [];
       mergeEdits(base, edit, now, (conflict) => void conflicts.push(conflict));
       const answers = conflicts.length ? await askWhatToKeep(table, conflicts) : [];
-      if (!answers) return false;
+      if (!answers) return undefined;
       edit = mergeEdits(base, edit, now, () => answers.shift());
       // The form moves on to the newer version only together with that version's changes.
       this.#base = base = now;
+      this.#private.follow(now);
       this.#load(edit);
       this.#keepDraft();
     }
@@ -253,20 +274,21 @@ export class SheetEditor {
 
   #askToDelete() {
     const { table, sheets } = this.#context;
-    const name = this.#base?.name ?? "";
-    const body = "Its old versions stay in the log.";
-    confirm({ title: `Delete ${name}’s sheet?`, body, verb: "Delete the sheet", danger: true }, () =>
+    const base = this.#base;
+    if (!base) return;
+    const body = `Its old versions stay in the log${base.private ? ", sealed" : ""}.`;
+    confirm({ title: `Delete ${base.name}’s sheet?`, body, verb: "Delete the sheet", danger: true }, () =>
       this.#whileBusy(async () => {
-        await table.deleteSheet(name);
+        await table.deleteSheet(base.name, sheets.addressOf(base));
         await sheets.refresh();
         this.#close();
       }),
     );
   }
 
-  /** @param {string} [name] The sheet to show. */
-  #close(name) {
-    this.#context.drafts.remove(this.#base?.name ?? "");
-    this.#context.done(name);
+  /** @param {Sheet} [sheet] The sheet to show. */
+  #close(sheet) {
+    this.#context.drafts.remove(this.#draftName);
+    this.#context.done(sheet);
   }
 }

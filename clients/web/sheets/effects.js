@@ -1,6 +1,6 @@
 /**
  * Offers the GM a button that applies a hidden roll's effects. The service does not apply them unasked, because
- * everyone can read the sheets.
+ * everyone can read the public sheets.
  */
 
 import { describeEntry, describeRoll } from "../../js/rollbridge.js";
@@ -27,10 +27,10 @@ export function offerEffects(table, followUps, entry) {
   const ask = async () => {
     const sheet = await table.sheet(String(roll.character));
     if (followUps.statusOf(entry).applied) return;
-    const body = [
-      ...drawChanges(sheet, roll, effects.changes),
-      h("p", {}, "Sheets are open to the whole table, so everyone will see this change."),
-    ];
+    const readers = sheet.private
+      ? "This sheet is private, so the table will see only that a private sheet changed."
+      : "This sheet is open to the whole table, so everyone will see this change.";
+    const body = [...drawChanges(sheet, roll, effects.changes), h("p", {}, readers)];
     const title = `Apply roll #${rollSeq} to ${sheet.name}’s sheet?`;
     const dialog = confirm({ title, body, verb: "Apply" }, async () => followUps.note(await table.apply(entry.seq)));
     // The question is settled once the roll is applied, whether from here or from anywhere else.

@@ -4,6 +4,7 @@ import { button, field, foldout, form, messageOf, noteList, setOptions } from ".
 import { fill, h } from "../shared/dom.js";
 import { valueLabel, withValueLabels } from "../shared/labels.js";
 import { splitAbilities } from "./abilities.js";
+import { PrivateSwitch } from "./privacy.js";
 import { agreesToLeavePlay } from "./questions.js";
 
 /**
@@ -26,12 +27,14 @@ export async function loader({ table, sheets, layout, done }, file) {
   const submit = h("button", { class: "button primary" }, "Save sheet");
   const players = table.seats.filter(({ role }) => role !== "spectator").map((seat) => [seat.seat, seat.name]);
   const owner = setOptions(h("select"), players);
+  const privacy = new PrivateSwitch(table);
   const existing = () => sheets.all.find((sheet) => sheet.name.toLowerCase() === name.value.trim().toLowerCase());
   const checkName = () => {
     const sheet = existing();
     replacing.hidden = !sheet || !sheets.mayUse(sheet);
     replace.checked = false;
     if (sheet) owner.value = sheet.owner;
+    privacy.follow(replacing.hidden ? undefined : sheet);
   };
   name.value = character.name ?? file.name.replace(/\.[^.]*$/, "");
   owner.value = table.seat;
@@ -49,14 +52,15 @@ export async function loader({ table, sheets, layout, done }, file) {
     const wanted = old?.name ?? name.value.trim();
     const warning = layout.outOfPlayWarning?.(values, table.role);
     if (warning && !(await agreesToLeavePlay(warning))) return;
-    try {
-      const sheet = { values, notes: notes ?? old?.notes, owner: owner.value || undefined, seq: old?.seq };
-      await table.putSheet(wanted, sheet);
-    } catch (error) {
+    privacy.follow(old);
+    if (!(await privacy.isAgreed())) return;
+    privacy.remember();
+    const sheet = { values, notes: notes ?? old?.notes, owner: owner.value || undefined, seq: old?.seq };
+    const saved = await table.putSheet(wanted, { ...sheet, private: privacy.isOn }).catch((error) => {
       throw new Error(withValueLabels(messageOf(error)), { cause: error });
-    }
+    });
     await sheets.refresh();
-    done(wanted, !old);
+    done(saved, !old);
   };
 
   const update = () => {
@@ -81,9 +85,10 @@ export async function loader({ table, sheets, layout, done }, file) {
   const element = form(
     save,
     h("h2", { tabindex: -1 }, "Load a character"),
-    h("p", { class: "hint" }, "Nothing is saved yet. Everyone at the table will be able to read this sheet."),
+    h("p", { class: "hint" }, "Nothing is saved yet."),
     h("div", { class: "row" }, field("Character’s name", name), table.role === "gm" && field("Played by", owner)),
     replacing,
+    privacy.element,
     drawPairs("Values", others),
     drawPairs("Abilities", abilities),
     notes && h("p", { class: "jottings" }, notes),

@@ -1,8 +1,9 @@
-/** The sheet of Middens and Morals: Virtues, Traumas, their spell levels, and skills. */
+/** The sheet of Middens and Morals: Virtues, Traumas, their spell levels, skills, and Free Inspirations. */
 
 import { h } from "../shared/dom.js";
 import { middensBuilder } from "./builders/middens.js";
 import { bonusChoice, choice, group, isWholeNumber, list, numberChoices, scores, trait } from "./controls.js";
+import { drawFreeInspirations, editFreeInspirations, isFreeInspirations, spendChoices } from "./free-inspirations.js";
 
 /** @import {Service, Sheet} from "../../js/rollbridge.js" */
 /** @import {SheetLayout, Picker} from "./controls.js" */
@@ -28,7 +29,7 @@ export async function middens(service) {
   ]);
   const traumas = traumaFields.map(({ name }) => name);
   const isSkill = (/** @type {string} */ name) =>
-    name !== "level" && !virtues.includes(name) && !traumas.includes(name);
+    name !== "level" && !virtues.includes(name) && !traumas.includes(name) && !isFreeInspirations(name);
 
   /**
    * @param {Sheet} sheet
@@ -42,7 +43,7 @@ export async function middens(service) {
    * @param {Sheet} sheet
    * @param {Picker} picker
    */
-  const rollOptions = ({ derived }, picker) => [
+  const rollOptions = ({ values, derived }, picker) => [
     bonusChoice(picker),
     choice(picker, { option: "dc", label: "Difficulty" }, [
       ["", "None"],
@@ -58,6 +59,7 @@ export async function middens(service) {
       ["lowest", "Lowest"],
       ["choose", "My choice"],
     ]),
+    ...spendChoices(values, picker),
   ];
 
   return {
@@ -74,6 +76,7 @@ export async function middens(service) {
       return [
         "level" in values &&
           h("p", { class: "hint" }, `Level ${values.level} · Inspirations a roll: up to ${derived.inspiration_cap}`),
+        drawFreeInspirations(values, picker),
         group("Virtues", scored(sheet, picker, virtues.filter(isFilled))) || noVirtues,
         // Every roll needs a Trauma, and one that a character has never suffered is left blank and counts as 0.
         group("Traumas", scored(sheet, picker, picker.canRoll ? traumas : traumas.filter(isFilled))),
@@ -87,7 +90,7 @@ export async function middens(service) {
       ];
     },
 
-    edit: (values) => [
+    edit: (values, _, role) => [
       scores("Experience", values, [{ name: "level", label: "Level", range: traits.ranges.level }]),
       scores(
         "Virtues",
@@ -99,6 +102,7 @@ export async function middens(service) {
         { title: "Skills", noun: "skill" },
         values.filter(([name]) => isSkill(name)),
       ),
+      editFreeInspirations(values, role),
     ],
   };
 }

@@ -14,7 +14,7 @@ import { valueLabel } from "../shared/labels.js";
  * @param {() => T} read
  * @returns {Promise<T | undefined>}
  */
-function ask(question, read) {
+export function ask(question, read) {
   return new Promise((resolve) => {
     confirm(question, () => resolve(read())).addEventListener("close", () => resolve(undefined));
   });

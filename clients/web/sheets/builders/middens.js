@@ -1,5 +1,6 @@
 /** Builds a formula of Middens and Morals: a Virtue and a Trauma, then skills and a bonus, then the DC and options. */
 
+import { freeInspirationsOf } from "../free-inspirations.js";
 import { spaced } from "./builder.js";
 import { afterClick, anyName, readParts, writeSum } from "./game-parts.js";
 
@@ -43,7 +44,7 @@ export function middensBuilder({ virtues, traumas, difficulties }) {
       ],
       ["inspire\\s*(\\d+)", ([, inspire]) => ({ options: { inspire } })],
       ["keep\\s+(highest|lowest|choose)", ([, keep]) => ({ options: { keep: keep.toLowerCase() } })],
-      ["(?:free|ease)\\s*\\d+", () => ({})],
+      ["(free|ease)\\s*(\\d+)", ([, option, count]) => ({ options: { [option.toLowerCase()]: count } })],
     ]);
   };
 
@@ -54,15 +55,19 @@ export function middensBuilder({ virtues, traumas, difficulties }) {
       writeSum([pair.filter(Boolean).join("/"), ...traits.filter(isSkill)], parts),
       options.dc && `vs ${options.dc}`,
       options.keep && `keep ${options.keep}`,
-      options.inspire && `inspire ${options.inspire}`,
+      ...["inspire", "free", "ease"].map((option) => options[option] && `${option} ${options[option]}`),
       ...rest,
     );
   };
 
-  const adviceFor = (/** @type {Parts} */ { traits, options }) => {
+  /** @type {(parts: Parts, values: Values) => string | undefined} */
+  const adviceFor = ({ traits, options }, values) => {
     const needed = [!traits.some(virtue.has) && !options.standIn && "a Virtue", !traits.some(trauma.has) && "a Trauma"];
     if (needed.some(Boolean)) return `Now pick ${needed.filter(Boolean).join(" and ")} on the sheet.`;
-    return options.inspire && !options.dc ? "Now choose a Difficulty, which Inspirations need." : undefined;
+    const spent = Number(options.free || 0) + Number(options.ease || 0);
+    const { count = Infinity } = freeInspirationsOf(values);
+    if (spent > count) return `Spend fewer Free Inspirations: the sheet has ${count || "none"}.`;
+    return (options.inspire || spent) && !options.dc ? "Now choose a Difficulty, which Inspirations need." : undefined;
   };
 
   return {
@@ -71,13 +76,14 @@ export function middensBuilder({ virtues, traumas, difficulties }) {
       const { traits, options, hasUnknown, hasLateBonus } = parts;
       const blank = traits.find((name) => trauma.has(name) && !Object.hasOwn(values, name));
       const isOnePair = traits.filter((name) => !isSkill(name)).length <= 2;
+      const advice = hasUnknown ? undefined : adviceFor(parts, values);
       return {
         traits,
         options,
         usesSheet: traits.length > 0,
-        advice: hasUnknown ? undefined : adviceFor(parts),
+        advice,
         blanks: blank ? { [blank]: 0 } : undefined,
-        corrected: hasLateBonus && !hasUnknown && isOnePair && !adviceFor(parts) ? format(parts) : undefined,
+        corrected: hasLateBonus && !hasUnknown && isOnePair && !advice ? format(parts) : undefined,
       };
     },
 
