@@ -53,6 +53,7 @@ export function makeOverlayLink(sources, ticked) {
     h("input", { type: "checkbox", checked: key && (table === ticked || sources.length === 1), disabled: !key }),
   );
   const pasted = h("textarea", { class: "secret", rows: 2, spellcheck: "false" });
+  const initiative = h("input", { type: "checkbox" });
   const body = [
     h(
       "p",
@@ -64,6 +65,7 @@ export function makeOverlayLink(sources, ticked) {
       h("label", { class: "tick" }, boxes[index], h("span", {}, h("bdi", {}, name), " ", note && h("small", {}, note))),
     ),
     field("Other tables: paste their spectator or overlay links", pasted, ""),
+    h("label", { class: "tick" }, initiative, "Show the order of initiative during a fight"),
   ];
   confirm({ title: "Stream overlay", body, verb: "Make the link" }, async () => {
     const keys = seatKeysIn(pasted.value);
@@ -86,7 +88,8 @@ export function makeOverlayLink(sources, ticked) {
     if (!tokens.size) throw new Error("Tick a table, or paste a link.");
     const [[table, token]] = tokens;
     const url = await withSeat({ table, token }, async (_, info) => info.public_url ?? SERVICE);
-    const link = `${url}/overlay#${[...tokens].map((pair) => pair.join(".")).join(",")}`;
+    const query = initiative.checked ? "?initiative=1" : "";
+    const link = `${url}/overlay${query}#${[...tokens].map((pair) => pair.join(".")).join(",")}`;
     const advice = "In OBS, add a Browser source with this as its URL. The background is transparent.";
     showLink("Your overlay’s link", link, advice);
   });

@@ -6,6 +6,7 @@ import { byId, fill, h } from "../shared/dom.js";
 import { FollowUps } from "../shared/follow-ups.js";
 import { drawMarks, drawRoll, laterRecord } from "../shared/roll-card.js";
 import { earlierOpenRolls, isOpenRoll } from "./open-rolls.js";
+import { PublicFight } from "./public-fight.js";
 
 /** @import {Entry} from "../../js/rollbridge.js" */
 
@@ -20,6 +21,7 @@ const CELL = { width: 25, height: 19 }; // The smallest size of one table's pane
 const options = new URLSearchParams(location.search);
 const rolls = Math.min(MAX_ROLLS, Math.max(1, Number(options.get("rolls")) || 4));
 const fade = Math.max(0, Number(options.get("fade")) || 0);
+const hasInitiative = !["0", "false", "no", "off", null].includes(options.get("initiative"));
 
 class TablePane {
   #title = h("h2");
@@ -33,15 +35,19 @@ class TablePane {
   #start = {};
   #table;
   #followUps;
+  #fight;
 
   /** @param {import("../shared/saved-seats.js").SeatKey} key */
   constructor(key) {
     this.#table = join({ url: SERVICE, ...key }, { recent: fade ? 0 : RECENT });
     this.#followUps = new FollowUps(this.#table);
     this.#followUps.onChange((seq) => this.#redraw(seq));
+    this.#fight = hasInitiative ? new PublicFight(this.#table) : undefined;
+    if (this.#fight) this.#rolls.before(this.#fight.element);
     this.#table.on("state", () => {
       this.#showState();
       this.#addEarlier();
+      this.#fight?.addEarlier();
     });
     this.#table.on("entry", (entry) => this.#add(entry));
     this.#showState();
@@ -64,6 +70,7 @@ class TablePane {
     const goOn = () => {
       fill(this.#rolls);
       this.#followUps.clear();
+      this.#fight?.clear();
       this.#start = {};
       table.acceptHistory().catch(() => this.#showState());
     };
@@ -80,7 +87,9 @@ class TablePane {
   /** @param {Entry} entry */
   #add(entry) {
     this.#start.first ??= entry.seq;
-    if (this.#closeUnlessSpectator() || !isOpenRoll(entry)) return;
+    if (this.#closeUnlessSpectator()) return;
+    this.#fight?.note(entry);
+    if (!isOpenRoll(entry)) return;
     const card = this.#draw(entry);
     card.classList.toggle("fresh", entry.live);
     this.#rolls.prepend(card);

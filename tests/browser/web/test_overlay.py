@@ -76,6 +76,57 @@ def test_only_open_rolls_show_and_a_reload_finds_them_behind_any_other_records(s
     assert not re.search("traitor|Hidden|Blind", page.content())
 
 
+def test_a_shown_total_is_on_the_overlay_and_nothing_else_of_its_roll(service, open_page):
+    gm = service.create_table()
+    put_sheet(service, gm, "Troll", {"might": 18}, private=True)
+    page = open_page(overlay(service, service.add_seat(gm, "Cam", "spectator")))
+    fair_roll(service, gm, "1d1+@{might}", character="Troll", visibility="gm", show="total")
+    fair_roll(service, gm, "1d1+6", visibility="blind", show="total")
+    fair_roll(service, gm, "1d1+2")
+    for number in range(45):
+        put_sheet(service, gm, "Troll", {"might": number})
+    for _ in ("live", "reloaded"):
+        expect(page.locator(".total")).to_have_text(["3", "7", "19"])
+        expect(page.locator(".roll").last).to_contain_text(re.compile("host.s word", re.IGNORECASE))
+        assert not re.search("Troll|might", page.content())
+        page.reload()
+
+
+def test_the_order_of_initiative_is_an_option_and_has_only_what_is_public(service, sit, open_page):
+    table = service.create_table()
+    put_sheet(service, table, "Vampire", {"hp": 1}, private=True)
+    gm = sit(table)
+    gm.click("Stream overlay")
+    gm.dialog.get_by_label("Show the order of initiative").check()
+    gm.confirm("Make the link")
+    link = shown_link(gm.page)
+    page, plain = open_page(link), open_page(link.replace("?initiative=1", ""))
+    gms_own = open_page(overlay(service, table, query="?initiative=1"))
+    order = [
+        {"name": "Mara", "score": 20},
+        {"name": "Ghost", "score": 15, "hidden": True},
+        {"name": "Stranger", "score": 10, "character": "Vampire"},
+    ]
+    service.call(table, "POST", "/initiative", {"add": order})
+    for _ in range(5):
+        service.call(table, "POST", "/initiative/turn", {})
+    for number in range(45):
+        put_sheet(service, table, "Vampire", {"hp": number})
+    fair_roll(service, table, "1d6")
+    for _ in ("live", "reloaded"):
+        expect(page.locator(".initiative li")).to_have_text(["20 Mara", "10 Stranger"])
+        expect(page.locator(".initiative h3")).to_have_text("Round 2")
+        expect(page.locator("[aria-current=true]")).to_have_text("10 Stranger")
+        assert not re.search("Ghost|Vampire", page.content())
+        page.reload()
+    expect(plain.locator(".roll")).to_have_count(1)
+    expect(gms_own.get_by_text("takes only a spectator’s link")).to_be_visible()
+    assert not re.search("Mara|Ghost", plain.content() + gms_own.content())
+    expect(page.locator(".initiative")).to_be_visible()
+    service.call(table, "POST", "/initiative", {"end": True})
+    expect(page.locator(".initiative")).to_be_hidden()
+
+
 def test_rolls_are_limited_and_can_fade(service, open_page):
     gm = service.create_table()
     page = open_page()
