@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
+from tests.harness.game_night import GameNight
 from tests.harness.service import Service
 from tests.harness.witness import play_witnessed_rolls
 
@@ -107,10 +108,10 @@ class Player:
 
 
 def play(service):
-    """Play at a running service, which has `url`, `host_key`, `stop()` and `start()`.
+    """Play at a running `Service`.
 
     Gives the seats by name, and the files by name. The table "ended" is over. The table "open" goes on, with a sealed
-    roll and a pending one.
+    roll and a pending one, and as `GameNight` leaves it.
     """
     host = Player(service, service.host_key)
     seats, files = {}, {}
@@ -155,13 +156,15 @@ def _play_on(host, gm, player):
     _play_macros(gm, player)
     grants = [{"table": seat.table, "seat": seat.seat, "token": seat.token} for seat in (player, gm)]
     witnessed = play_witnessed_rolls(host.service.url, *grants)
+    answer = GameNight(host.service, gm=grants[1], player=grants[0]).play()
     host.service.stop()
     host.service.start()
     chosen = player.roll("VaHV 18 keep choose", character="Mara")
     player.settle(chosen, "keep", {"dice": [4, 0, 2]})
     player.roll("CrFI+Intimidate vs Heroic keep choose", character="Mara")
     gm.roll("1d100", system="roll20", visibility="gm", label="wandering monsters")
-    return {"kept.json": player.receipt(chosen), "witnessed.json": player.receipt(witnessed[1])}
+    receipts = {"kept.json": chosen, "witnessed.json": witnessed[1], "answered.json": {"seq": answer}}
+    return {name: player.receipt(record) for name, record in receipts.items()}
 
 
 def _play_macros(gm, player):

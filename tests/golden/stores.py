@@ -2,8 +2,10 @@
 
     python -m tests.golden.stores tests/golden/databases/VERSION
 
-Put Redis 6 first on the PATH, as it cannot load a later Redis's file. The keys and tokens in the files are real, and
-open nothing else. Those of a release are never made again: they stand for users' data.
+Put Redis 6 first on the PATH, as it cannot load a later Redis's file; conda-forge has it as `redis-server=6`. The keys
+and tokens in the files are real, and open nothing else.
+
+Those of a release are never made again: they stand for users' data.
 """
 
 import hashlib
@@ -16,6 +18,7 @@ from pathlib import Path
 
 from tests.cli.running import run, run_json
 from tests.golden.campaign import play
+from tests.harness.game_night import game_state
 from tests.harness.redis import RedisServer
 from tests.harness.service import Service
 
@@ -25,6 +28,7 @@ def fingerprint(service, seat, last):
     entries = service.call(seat, "GET", f"/records?before={last + 1}&limit=500")["entries"]
     shown = [[entry["record"], entry.get("roll"), entry["text"]] for entry in entries]
     assert len(shown) == last + 1
+    shown += [entry["contents"] for entry in entries if "contents" in entry]
     return hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()
 
 
@@ -42,10 +46,11 @@ def _play(service, notes):
         for seat in seats.values():
             seat["last"] = service.call(seat, "GET", "")["head"]["seq"]
             seat["entries"] = fingerprint(service, seat, seat["last"])
+        game = {name: game_state(service, seats[name]) for name in ("open gm", "open player")}
         service.stop()
     finally:
         service.kill()
-    kept = {"host_key": service.host_key, "seats": seats, "request": request, "answer": answer}
+    kept = {"host_key": service.host_key, "seats": seats, "request": request, "answer": answer, "game": game}
     notes.write_text(json.dumps(kept, indent=1) + "\n")
 
 

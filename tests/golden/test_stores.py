@@ -10,6 +10,7 @@ import pytest
 from rollbridge.ledger.verifier import verify
 from tests.cli.running import run
 from tests.golden.stores import fingerprint
+from tests.harness.game_night import assert_plays_on, game_state
 from tests.harness.redis import RedisServer
 from tests.harness.service import Service
 
@@ -45,6 +46,8 @@ def test_it_opens_whole_and_plays_on(opened):
     }
     for seat in seats.values():
         assert fingerprint(service, seat, seat["last"]) == seat["entries"]
+    for name, state in notes.get("game", {}).items():
+        assert game_state(service, seats[name]) == state
 
     resent = service.request("POST", f"/v1/tables/{gm['table']}/rolls", gm["token"], notes["request"])
     assert (resent[0], resent[1]["record"], resent[1]["roll"]) == (200, *map(notes["answer"].get, ("record", "roll")))
@@ -54,6 +57,8 @@ def test_it_opens_whole_and_plays_on(opened):
     assert rolled["record"]["seq"] == gm["last"] + 2  # after a reseed
     service.call(gm, "POST", f"/records/{gm['last']}/reveal")
     service.call(player, "POST", f"/records/{gm['last'] - 2}/keep", {"dice": [0, 1, 2, 3]})
+    if "game" in notes:
+        assert_plays_on(service, gm, player)
     for seat in gm, seats["ended gm"]:
         report = verify(service.call(seat, "GET", "/log"), table=seat["table"])
         assert report.sound, report.problem
