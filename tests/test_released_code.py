@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.harness.game_night import TROLL, GameNight
 from tests.harness.processes import PATIENCE
 from tests.harness.service import Service
 from tests.harness.witness import play_witnessed_rolls
@@ -29,6 +30,27 @@ async def main(link):
         print(rolls, notices)
 
 asyncio.run(main(sys.argv[1]))
+"""
+
+# It follows the table until the seat that its second argument names is added, and then rolls in both notations.
+PATIENT_FOLLOWER = """
+import asyncio, sys
+import rollbridge.client as client
+
+async def main(link, last_seat):
+    notices, seqs = [], []
+    async with client.Seat(link, on_notice=notices.append) as seat, client.Feed() as feed:
+        await feed.join(seat)
+        print(client.__file__, flush=True)
+        async for _, entry in feed:
+            seqs.append(entry.record.seq)
+            if getattr(entry.record, "name", None) == last_seat:
+                break
+        for formula, system in ("1d20", "roll20"), ("VaHV 12", "middens"):
+            await seat.roll(formula, system=system, data={"Valorous": 3, "Hardened Violence": 1})
+        print(seqs[-1], [notice.kind for notice in notices])
+
+asyncio.run(main(*sys.argv[1:]))
 """
 
 
@@ -114,3 +136,52 @@ def test_the_released_commands_play_on_after_an_applied_roll_and_call_the_log_ne
     for content, verdict in (service.call(gm, "GET", "/log"), 3), (receipt, 0):
         file.write_bytes(content)
         assert released_command("verify", file)[0] == verdict
+
+
+@pytest.mark.parametrize("role", ["gm", "player"])
+def test_the_released_client_follows_a_game_night_and_accuses_nobody(service, released_code, released_python, role):
+    gm = service.create_table("Friday", "middens")
+    mara, tom = service.add_seat(gm), service.add_seat(gm, "Tom", role)
+    follower = released_python("-c", PATIENT_FOLLOWER, tom["link"], "Latecomer")
+    assert follower.stdout.readline().startswith(str(released_code))
+    GameNight(service, gm, mara).play()
+    last = service.call(gm, "GET", "")["head"]["seq"] + 1
+    service.add_seat(gm, "Latecomer")
+    assert follower.communicate(timeout=PATIENCE)[0] == f"{last} ['unchecked']\n"  # It lacks Middens rules 2.
+
+
+def test_the_released_commands_play_after_a_game_night_and_call_its_log_newer(service, released_command, tmp_path):
+    gm, file = service.create_table("Friday", "middens"), tmp_path / "file"
+    mara = service.add_seat(gm)
+    answer = GameNight(service, gm, mara).play()
+    for link in gm["link"], mara["link"]:
+        for command in ("roll", "VaHV 12", "--character", "Wren"), ("history",), ("stats",), ("sheet", "list"):
+            status, output = released_command(*command, "--link", link)
+            assert status == 0, output
+    receipt = json.dumps(service.call(gm, "GET", f"/records/{answer}/receipt")).encode()
+    for content in service.call(gm, "GET", "/log"), receipt:
+        file.write_bytes(content)
+        status, output = released_command("verify", file)
+        assert status == 3, output
+
+
+def test_the_released_commands_neither_publish_a_private_sheet_nor_roll_it_in_the_open(
+    service, released_command, tmp_path
+):
+    gm = service.create_table()
+    mara, link = service.add_seat(gm), ("--link", gm["link"])
+    service.call(gm, "PUT", "/sheets/Gnarlbeard", TROLL)
+    status, output = released_command("sheet", "show", "Gnarlbeard", "--json", *link)
+    assert status == 0, output
+    (tmp_path / "Gnarlbeard.json").write_text(output.replace("84017", "12"))
+    status, output = released_command("sheet", "load", tmp_path / "Gnarlbeard.json", *link)
+    assert status == 0, output
+    sheet = service.call(gm, "GET", "/sheets/Gnarlbeard")
+    assert (sheet["values"]["hp"], sheet["private"]) == (12, True)
+
+    roll = "roll", "1d20 + @{claw}", "--character", "Gnarlbeard", *link
+    status, output = released_command(*roll)
+    assert (status, "reads a private sheet" in output) == (1, True), output
+    status, output = released_command(*roll, "--visibility", "gm")
+    assert (status, "7731" in output) == (0, True), output
+    assert "Gnarlbeard" not in json.dumps([service.call(mara, "GET", path) for path in ("/records", "/sheets")])

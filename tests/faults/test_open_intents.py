@@ -17,12 +17,14 @@ class OpenIntent:
     """A table whose last record is an intent. The GM's witness has given its secret, and Mara's has not yet."""
 
     @classmethod
-    async def start(cls, session, rolling_service, witnessing_service):
+    async def start(cls, session, rolling_service, witnessing_service, prepare=None):
+        """`prepare` may set the table up, and gives more fields of the roll's request."""
         self = cls()
         self.gm = await Api(session, rolling_service.url).table()
+        fields = await prepare(self.gm) if prepare else {}
         self.mara = (await self.gm.seat()).through(Api(session, witnessing_service.url))
         self.prompt, self.slow = await Witness.ready(self.gm), await Witness.ready(self.mara)
-        self.request = await self.gm.fair(witnessed=True)
+        self.request = await self.gm.fair(witnessed=True, **fields)
         self.rolling = asyncio.create_task(self.gm.send(self.request))
         self.intent = await self.prompt.answer()
         await self.prompt.offer()  # Its reply shows that the answer is stored.
@@ -141,3 +143,33 @@ async def test_a_backup_that_ends_with_an_intent(service, start_service, session
     seat = table.gm.through(Api(session, restored.url))
     await table.check(seat, answered=[False, False], kinds=("intent", "roll", "reseed"))
     await asyncio.to_thread(run, "backup", tmp_path / "again", "--data-dir", restored.data_dir)
+
+
+@pytest.mark.parametrize("visibility", ["public", "gm"])
+@pytest.mark.parametrize("way", ["restart", "backup"])
+async def test_an_answer_for_a_private_sheet_is_finished_as_its_intent_fixed_it(
+    service, start_service, session, tmp_path, way, visibility
+):
+    async def prepare(gm):
+        await gm.call("PUT", "/sheets/Baron", {"values": {"Spirit": 0, "vice.Gambling": 2}, "private": True})
+        asked = {"formula": "resist Gambling", "system": "viscounts"}
+        call = (await gm.call("POST", "/calls", {"purpose": "Dice", "seats": [gm.id], **asked}))["record"]["seq"]
+        show = "total" if visibility == "gm" else None
+        return asked | {"character": "Baron", "visibility": visibility, "call": call, "show": show}
+
+    table = await OpenIntent.start(session, service, service, prepare)
+    service.kill()
+    if way == "restart":
+        await asyncio.to_thread(service.start)
+    else:
+        await asyncio.to_thread(run, "backup", tmp_path / "backup", "--data-dir", service.data_dir)
+        service = start_service()
+        await asyncio.to_thread(run, "restore", tmp_path / "backup", "--data-dir", service.data_dir)
+    gm, is_public = table.gm.through(Api(session, service.url)), visibility == "public"
+    kinds = "intent", "roll", *["privatesheet"] * is_public, "reseed"
+    await table.check(gm, answered=[way == "restart", False], kinds=kinds)
+    [answer] = (await gm.call("GET", f"/calls/{table.request['call']}"))["seats"]
+    assert (answer["roll"], answer["verdict"]) == (table.intent["seq"] + 1, "fail")
+    assert (await gm.records())[answer["roll"]].get("shown") == (None if is_public else {"outcome": "succumbed"})
+    assert (await gm.call("GET", "/sheets/Baron"))["values"]["vice.Gambling"] == 2 + is_public
+    await asyncio.to_thread(run, "backup", tmp_path / "again", "--data-dir", service.data_dir)
