@@ -1253,7 +1253,7 @@ paths:
                 summary: A new sheet, at a roll20 or foundry table
                 value:
                   values:
-                    level: 5
+                    hp: 31
                     dex: 3
                     skills:
                       stealth: 5
@@ -1266,6 +1266,7 @@ paths:
                     level: 1
                     Valorous: 3
                     Hardened Violence: 1
+                    hp: 12
                   new: true
               '3':
                 summary: A viscounts sheet, which replaces any of that name
@@ -1273,6 +1274,7 @@ paths:
                   values:
                     Spirit: 0
                     vice.Gambling: 3
+                    hp: 12
               '4':
                 summary: A private sheet
                 value:
@@ -1407,10 +1409,11 @@ paths:
               $ref: '#/components/schemas/ValueChange'
             examples:
               '1':
-                summary: A level
+                summary: Seven damage
                 value:
-                  value: level
-                  by: 1
+                  value: hp
+                  by: -7
+                  limit: 0
       responses:
         '200':
           description: The answer.
@@ -7641,10 +7644,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 14
-          prev: '641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27'
+          prev: '3a01d7a7a4f54401e21af805b92cc8d510527f18bf283ab2a9684bd79756b1dc'
           time: 1767380659815
-          hash: '4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641'
-          sig: '90675067c3c7fa58d6fa485a081776b22d0eed1a2b8450e473261b3c10b4db6bf669ec3892023e1b1248651e24605f5d3bbac2e034e582c4c94b4142a8c74d0e'
+          hash: f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60
+          sig: aae5489d95055549358a7f5f49d0ab3ce9e36e5fcc7ee4c861f8115292e2081c615cbb7bc3c114bc0efb9f2d29076e1c32c5ae1e9df2b7ffdc2a0cc34fe5770d
         roll:
           system: viscounts
           rules: 1
@@ -7732,10 +7735,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 16
-          prev: '9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0'
+          prev: '9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4'
           time: 1767380694457
-          hash: '7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b'
-          sig: '47876393574e07469864188432abb3d128d9534a0f0eeb6f49e6b5f0fcc677916003b3de2106676a7bacc1ead6b47425239ba8b397385523bcf32e35d4b80f0e'
+          hash: '50409ee567374b439fa0c5173a8a2dfdd6bf0310ef21c8667da286215237c993'
+          sig: '0b46310cee2da83602d45289424ba39e1ffb5fdd2d8e64f8682cadd9d9a1cb36905b1c230de2419a4f6e24ef64bc71cb855e5ed7bbf03207d98286b079785100'
         text: 'Tom: Bite: Hit 5 [1], Damage 8 [5, 3]'
     roll_8:
       summary: A draw; put the roll table Loot first
@@ -7797,10 +7800,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 18
-          prev: c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a
+          prev: '3de2f6c869858f734f31b7ad15f74c41af8b5780c86bb890c695359de5ff0355'
           time: 1767380729099
-          hash: '4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e'
-          sig: '4c38568908a0dc4ef3c8a4a6a191d64e9919045af2ba2cb619741315956636fdbeb97993b345cae28780aa2b73f3ff41c5b2eb043d3257062ed0ae2b2827600c'
+          hash: a25e10e8816ca2e51f377a3040a525d9d6d004085fd8765358690e3a9184049b
+          sig: d2135caed6a6cdca78530020bc6b5c23a0a46e41781987d5d438a0cc8ea370b1a016f2ad0bf700bb9b66951feef91ea5ea3bbec5e844fe7aa7ac3ee07879320f
         text: 'Ines: Loot: 5 [4, 1] coppers'
     roll_9:
       summary: Hidden, but for its total
@@ -7820,10 +7823,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 21
-          prev: dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c
+          prev: '7efb5e2b21f3bfa67999457e4767ddb8030d58782235e0e4ebd0d3e9ca90fdb3'
           time: 1767380781062
-          hash: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
-          sig: ec515b5acec8c2bedcdeb9f742b832e921dba6e334467c8c7d9921f2a8a3edb41d64c2350af064e5c393570fc99c8a8d355f0c6c510f0beeea97ce906aedcf05
+          hash: fb7c04ee5c370abafa34037df250cd5a7413f754c0d5047e01b68cf89f211d03
+          sig: '631a2f5de67c2867129172562612812d5df4d61dce5ecd3c9f5a617358592a92694e395af826399209f60228072ff87e4180ca84abfeb5383af71a260b9f7b0d'
         roll:
           system: roll20
           rules: 1
@@ -7900,10 +7903,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 24
-          prev: '548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c'
+          prev: c40743b89f05d30e2e0ec5e2d452c3e9eaad46e6404c803e97f6fc4a1f9ae050
           time: 1767380833025
-          hash: f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7
-          sig: '576d2d9f7b1ed7e5a83cd4a21681024215731ceaebbcbecda0a34cda11bfe7bc6688ec69454e95bf54070488ba0f595513eec7eae55dad81afe93f0158ed3d01'
+          hash: '79bc613033cea5cc8b9cb9f232885f7aed3e88ad9943696a75c3efd08858aaf9'
+          sig: '33610fe42dc049103fec1daa4a61ebe1958feb17cd54fcd525fdfecf82bf3c78755c02dcb2052ee5bf0ec52acc59e3f86ec01916d0c25b92b2d70662a60b0a00'
         text: 'Ines revealed the target of call #22, for Perception: 15.'
     read_receipt_1:
       summary: A roll that was revealed
@@ -8008,7 +8011,7 @@ components:
         name: Mara
         owner: '7a5d684380afd6ad'
         values:
-          level: 5
+          hp: 31
           dex: 3
           skills.stealth: 5
         derived: {}
@@ -8022,6 +8025,7 @@ components:
         values:
           Spirit: 0
           vice.Gambling: 3
+          hp: 12
         derived: {}
         seq: 13
     put_sheet_3:
@@ -8041,7 +8045,7 @@ components:
         name: Mara
         owner: '7a5d684380afd6ad'
         values:
-          level: 5
+          hp: 31
           dex: 3
           skills.stealth: 5
         derived: {}
@@ -8054,19 +8058,19 @@ components:
         - name: Mara
           owner: '7a5d684380afd6ad'
           values:
-            level: 5
+            hp: 31
             dex: 3
             skills.stealth: 5
           derived: {}
           seq: 11
           notes: Owes the ferryman.
     change_value_1:
-      summary: A level
+      summary: Seven damage
       value:
         name: Mara
         owner: '7a5d684380afd6ad'
         values:
-          level: 6
+          hp: 24
           dex: 3
           skills.stealth: 5
         derived: {}
@@ -8083,15 +8087,16 @@ components:
             owner: '7a5d684380afd6ad'
             values:
               Spirit: 0
+              hp: 12
               vice.Gambling: 4
           applies: 14
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 15
-          prev: '4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641'
+          prev: f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60
           time: 1767380677136
-          hash: '9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0'
-          sig: '1ae0582a41742b108ffbac084bb04c58358e11afe93a9e9243f045599383a3edf526e5d052c5021a0b59a9d1ef31d5e0d7b8ba216a3875de29be693d1f4d670f'
+          hash: '9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4'
+          sig: '7c60d08f4611448659add2c3557d3d19cf5b9aaa621e26c5d1d7072aea634fafd6d950653c6577ec3e602c8c6b6fc75757727e12d08c7308d431d7d14a609a0c'
         text: 'Ines applied roll #14 to the sheet of Mara: Gambling (Vice) 3 → 4.'
     put_macro_1:
       summary: A seat's own
@@ -8208,10 +8213,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 22
-          prev: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
+          prev: fb7c04ee5c370abafa34037df250cd5a7413f754c0d5047e01b68cf89f211d03
           time: 1767380798383
-          hash: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
-          sig: '43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f'
+          hash: '6ce0a4df56bbd1bf4b216b05b991343ac5fda1e4d9cdfcc272aeeee7fc51dcb8'
+          sig: '059d7eb79a6ed80e74c576bfbd0b33d85af3ec4feae0709c250bcb84b87b8247f9c73ce1a4861fce0f32099c8dfcdd22c2600b286d0d3ea1676f18518d33bd07'
         text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
         contents:
           type: target
@@ -8250,10 +8255,10 @@ components:
             v: 1
             table: '992dbd75609c12f4b54a3bca72f5bb49'
             seq: 22
-            prev: bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a
+            prev: fb7c04ee5c370abafa34037df250cd5a7413f754c0d5047e01b68cf89f211d03
             time: 1767380798383
-            hash: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
-            sig: '43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f'
+            hash: '6ce0a4df56bbd1bf4b216b05b991343ac5fda1e4d9cdfcc272aeeee7fc51dcb8'
+            sig: '059d7eb79a6ed80e74c576bfbd0b33d85af3ec4feae0709c250bcb84b87b8247f9c73ce1a4861fce0f32099c8dfcdd22c2600b286d0d3ea1676f18518d33bd07'
           text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
           contents:
             type: target
@@ -8281,10 +8286,10 @@ components:
             v: 1
             table: '992dbd75609c12f4b54a3bca72f5bb49'
             seq: 23
-            prev: c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865
+            prev: '6ce0a4df56bbd1bf4b216b05b991343ac5fda1e4d9cdfcc272aeeee7fc51dcb8'
             time: 1767380815704
-            hash: '548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c'
-            sig: '94fe4b6b1630a4f0e806fa0a5b4d657ec061f444595f001b41466c698b8352cfc7ac632e15d00ec99e9d238387efc96f1e25b27d413ed7858f595384db96930a'
+            hash: c40743b89f05d30e2e0ec5e2d452c3e9eaad46e6404c803e97f6fc4a1f9ae050
+            sig: '683c51c7a7698658521886805ad325af781cb4473799b3d413f927ef7cd2944fa074e25aa386c656d4ae323fe19935ae8a2927650f2033c54e00de14b67bad06'
           text: 'Tom: 1d20 + 2 -> [2] + 2 = 4 (answers call #22, whose target was sealed)'
         target: 15
     close_call_1:
@@ -8297,10 +8302,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 26
-          prev: '6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a'
+          prev: '05ca3566a25a9a957f421ee32c6efc0e12fd87de93037e7a2cb2ebee8847c6eb'
           time: 1767380867667
-          hash: '51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e'
-          sig: d6eba08ab6625d2ffa2d7e18ad19e0b0c0bc9c8e05fe7c948cd014f85e4d7b81a2a9583dff0d667eb5f63df1f804bc4158f58d9e3e13f3a5b578e1993e995108
+          hash: '1c86b4dd9804d631fda2fd4eee3d0de52ca3366374c95f22482e541f6ee1b030'
+          sig: d2b7fd85d7028f2bcc06b997aa1fbfe46d04669f8f4beedb3118831e31e8f6ea4b2711ab4257173ab9006b601575e2201599c85cbe09715f3f59ce4ef8abc009
         text: 'Ines closed call #25, for Perception.'
     preview_initiative_1:
       summary: Three monsters
@@ -8365,10 +8370,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 28
-          prev: aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f
+          prev: db26f0bac94ad58a1240bd94781f4c098d8f0cb0e2ff7ad5b62e0d69c7fc6708
           time: 1767380902309
-          hash: '9fd20bbbb18d3be4493897cba7696e6b85b034047806992707f080d08f5bf358'
-          sig: '0f2db21d5148913a2943b6daad0004c8a8576a9079174ec4880ab7391e0f4c2635e9d93ad58a230b846fb0321254565c070a71b258b7562ee2ef522aad012700'
+          hash: '1d648b57dcd045247e2df779ae94608bc6eda76674474b8f89544e4016a1f5d2'
+          sig: '761c7cc63d6af2e0eba06ced00c72eca190369aadcf5a83a4e3dc3d89a6c40711962a9c25338105c7eff4d3022138b9af41523e1bd6c5f0104313f8165d6020a'
         text: Ines ended the table. It is read-only from here.
     read_stats_1:
       summary: Early days
@@ -8529,24 +8534,24 @@ components:
         {"kind":"reveal","of":7,"prev":"4f2849c0e7a359ee1eccd44fddbe8e8bfb0d090513a2dd8aa75e854a1840fd2d","roll":{"formula":"1d20 + 7","result":{"dice":[{"face":15,"sides":20}],"total":22},"rules":1,"seed":"68ff9df90bc0163082dcba678af08cc1a195c4f4c2d5d9f2f32edc675002082c","system":"roll20"},"seat":"fb13430abc1947a7","seq":8,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380555889,"v":1,"hash":"f1a766d05fa0c91062154e69092ea92c101eed5e0cc806f453b9a38fd2a6e16b","sig":"28416718f51c6078725338265c919f61a0af7725492379048d4d419f9914a96e40880c61e6b697c1feace6b672a63d8416dfa0f5722cf7868c37902ca2345102"}
         {"commit":"5f0ad81946a944f90f61afe91e9ccf68a2ac1d6b726e764800c2194a2e409a7c","id":"7d6c77eb49d42bb10a43972800cdb9ea","kind":"roll","next":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","nonce":"7d6c77eb49d42bb10a43972800cdb9ea","prev":"f1a766d05fa0c91062154e69092ea92c101eed5e0cc806f453b9a38fd2a6e16b","roll":{"data":{"Hardened Violence":1,"Valorous":3},"formula":"VaHV 12 keep choose","result":{"detail":{"dc":12,"keep":2,"modifier":0},"dice":[{"face":5,"sides":12},{"face":9,"sides":12},{"face":12,"sides":12}],"outcome":"pending"},"rules":1,"seed":"5eedff1da0061c56e0e5964729b3f9237f7cfe32b2fd6c81dfef7f75615677d3","system":"middens"},"seat":"7a5d684380afd6ad","seq":9,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380573210,"v":1,"visibility":"public","hash":"7b8546e845fadbe0160db2efcd75c7221f14f17efce52a2b461f65e6da54d716","sig":"e07abb10291e3151f622183138361ff75f13a3054b059fedc20a2bc47c76a28d2351a43d76794563fb001ba8b274fad8d638cefd021216f8fd1df8ad9cbecb02"}
         {"dice":[0,2],"kind":"keep","of":9,"prev":"7b8546e845fadbe0160db2efcd75c7221f14f17efce52a2b461f65e6da54d716","result":{"detail":{"dc":12,"inspirations":0,"overreached":false},"dice":[{"face":5,"sides":12},{"face":9,"marks":["dropped"],"sides":12},{"face":12,"sides":12}],"outcome":"success","total":17},"seat":"7a5d684380afd6ad","seq":10,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380590531,"v":1,"hash":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","sig":"5e91e75724a9c481c5132e7a3650e72aa2fe01d338e9deffc7da658cf9d0d54d700c1331391c36912290734267b23d3333bdfdd1d2d6e0118cc784be39031b02"}
-        {"kind":"sheet","name":"Mara","prev":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","seat":"7a5d684380afd6ad","seq":11,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"level":5,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380607852,"v":1,"hash":"e7f7fbd18e58f163f11014ebca0a00f53418b09fa7050bd8b99b9abbf0daef62","sig":"f5fdf7448cd9ef81f0db9ca1d776955758cf973a17470efc16244e1c8bde789b68b36110371b891e9081fca9f7cf145ed34d7f91e15a882857feec89e42cbf0c"}
-        {"kind":"sheet","name":"Mara","prev":"e7f7fbd18e58f163f11014ebca0a00f53418b09fa7050bd8b99b9abbf0daef62","seat":"7a5d684380afd6ad","seq":12,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"level":6,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380625173,"v":1,"hash":"0bbc3e3f6f8030120a706fb2e2f54868341089d5ccd2fc649d016eaeab78b2fb","sig":"ce0dc6bf1ff5c06ae2a8d0f6eb06748120b2aa1043829cabe1f218ba0fa0bd2e1c790ebae6dfd37d71e1eb8c6d097422fb1fc72a4e870e4434cd6c4eea641504"}
-        {"kind":"sheet","name":"Mara","prev":"0bbc3e3f6f8030120a706fb2e2f54868341089d5ccd2fc649d016eaeab78b2fb","seat":"fb13430abc1947a7","seq":13,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":3}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380642494,"v":1,"hash":"641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27","sig":"1f9df84f68f2c066fdb3ff76a53639cbe265702bef467a51243092069c1f35794699fc48d166530e7a0967a71f4a8c62e2951beceacbb90e4b33a2b266dbf002"}
-        {"commit":"d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649","id":"2d72a858a62cc514c461d4b007c831b5","kind":"roll","next":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","nonce":"2d72a858a62cc514c461d4b007c831b5","prev":"641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27","sealed":"09a3e237e6b0ef8cd85bedc1e44e543ce112103bfeef24badcb28d7589fc3304","seat":"fb13430abc1947a7","seq":14,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380659815,"v":1,"visibility":"gm","hash":"4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641","sig":"90675067c3c7fa58d6fa485a081776b22d0eed1a2b8450e473261b3c10b4db6bf669ec3892023e1b1248651e24605f5d3bbac2e034e582c4c94b4142a8c74d0e"}
-        {"applies":14,"kind":"sheet","name":"Mara","prev":"4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641","seat":"fb13430abc1947a7","seq":15,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":4}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380677136,"v":1,"hash":"9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0","sig":"1ae0582a41742b108ffbac084bb04c58358e11afe93a9e9243f045599383a3edf526e5d052c5021a0b59a9d1ef31d5e0d7b8ba216a3875de29be693d1f4d670f"}
-        {"commit":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","id":"68f76fb74b57252510d13bc71187aa7e","kind":"roll","next":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","nonce":"68f76fb74b57252510d13bc71187aa7e","prev":"9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0","roll":{"data":{"Bonus":4},"formula":"&{template:default} {{name=Bite}} {{Hit=[[1d20+?{Bonus|0}]]}} {{Damage=[[2d6]]}}","result":{"detail":{"messages":[{"fields":[{"name":["Hit"],"value":[{"roll":0}]},{"name":["Damage"],"value":[{"roll":1}]}],"title":["Bite"]}],"rolls":[{"dice":[0,1],"formula":"1d20+4","total":5},{"dice":[1,3],"formula":"2d6","total":8}],"totals":[5,8]},"dice":[{"face":1,"sides":20},{"face":5,"sides":6,"term":1},{"face":3,"sides":6,"term":1}]},"rules":1,"seed":"d6c7097df50c2b35ddeb52d5ef691658b388c20bd2061fdff65c2f8ae0c118cc","system":"roll20-macro"},"seat":"7a5d684380afd6ad","seq":16,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380694457,"v":1,"visibility":"public","hash":"7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b","sig":"47876393574e07469864188432abb3d128d9534a0f0eeb6f49e6b5f0fcc677916003b3de2106676a7bacc1ead6b47425239ba8b397385523bcf32e35d4b80f0e"}
-        {"kind":"rolltable","name":"Loot","prev":"7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b","rolltable":{"deck":true,"formula":"1d4","rows":[{"high":1,"low":1,"text":"A silver ring"},{"high":4,"low":2,"text":"[[2d6]] coppers"}]},"seat":"fb13430abc1947a7","seq":17,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380711778,"v":1,"hash":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","sig":"79d9c1578e05f29ef6d36051777dde80f5f706993f80143771fa621e279b8930e08cd576315ded06a3aef869666125a0954b6f94366cae02f7b1f8043d634e05"}
-        {"commit":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","id":"9f609b2419eeddd71cd33220f93d858c","kind":"roll","next":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","nonce":"9f609b2419eeddd71cd33220f93d858c","prev":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","roll":{"data":{"t[Loot]":17},"formula":"1t[Loot]","result":{"detail":{"draws":[{"dice":[0,1],"rows":[{"row":1,"text":[{"roll":1}," coppers"]}],"table":"Loot","total":3}],"messages":[{"text":[{"roll":0}]}],"rolls":[{"draws":[0],"formula":"1t[Loot]","only_draws":true,"total":5},{"dice":[1,3],"formula":"2d6","total":5}],"totals":[5]},"dice":[{"face":3,"sides":4},{"face":4,"sides":6,"term":1},{"face":1,"sides":6,"term":1}],"total":5},"rules":1,"seed":"f888377ba6f24140eab99bb90deba236c9577172ef5e7a2d8ae0728994b5e366","system":"roll20-macro"},"seat":"fb13430abc1947a7","seq":18,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380729099,"v":1,"visibility":"public","hash":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","sig":"4c38568908a0dc4ef3c8a4a6a191d64e9919045af2ba2cb619741315956636fdbeb97993b345cae28780aa2b73f3ff41c5b2eb043d3257062ed0ae2b2827600c"}
-        {"kind":"reshuffle","name":"Loot","prev":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","seat":"fb13430abc1947a7","seq":19,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380746420,"v":1,"hash":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sig":"75fd50cac33eaeda2369d61881c65c93a600c226506635ebe6279240eb9218ee1c8df1acdc3517a3cd7ce71558ae1b92b3824a4bc77f6d1f3ccfb2bd3ef0a90d"}
-        {"kind":"privatesheet","prev":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sealed":"d939b62d91cc55375fd37d0657df3323ce4d60f5dc5717db544f5c92311223e0","seat":"fb13430abc1947a7","seq":20,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380763741,"v":1,"hash":"dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c","sig":"51856de3b0e1ecbce8b92166e3217fc2e57123c4e0e39a8c5acdcd6964278a5d960edb5f415a33374791f7bc17908a16006532cefed8d71b981fe98a9266c80e"}
-        {"commit":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","id":"40c78f2911bf5d25b156731b882a00f3","kind":"roll","next":"1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea","nonce":"40c78f2911bf5d25b156731b882a00f3","prev":"dcec3909a6120ca070d004f542a5f03c0f1bbeaf5e81e64706b2cda858fd0f0c","purpose":"the troll's claw","sealed":"2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28","seat":"fb13430abc1947a7","seq":21,"shown":{"total":11},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380781062,"v":1,"visibility":"gm","hash":"bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a","sig":"ec515b5acec8c2bedcdeb9f742b832e921dba6e334467c8c7d9921f2a8a3edb41d64c2350af064e5c393570fc99c8a8d355f0c6c510f0beeea97ce906aedcf05"}
-        {"formula":"1d20 + 2","id":"ca1d2c8c4e1353ad5447f80f6af1dd3d","kind":"call","prev":"bfa02ccf7ab8e5cbfdd4a3b2a937735e6c56f17eec0251d540c22bdec23e923a","purpose":"Perception","sealed":"2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":22,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380798383,"v":1,"hash":"c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865","sig":"43aa3b53f40bc2b6c5197a0fb22af30ee654619583c0061ea5e75fbf53c31f56f52806acb3f8f0e02fe2ad10988aef8dc33dba0b71c2690673ae161a3982c50f"}
-        {"call":22,"commit":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","id":"a2f90c4ef27e25236e025789b1e48591","kind":"roll","next":"5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec","nonce":"a2f90c4ef27e25236e025789b1e48591","prev":"c3b2a259ab5d35e192a677ec9076732e7b299eafd0db1243f69e5b4b23124865","roll":{"formula":"1d20 + 2","result":{"dice":[{"face":2,"sides":20}],"total":4},"rules":1,"seed":"a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304","system":"roll20"},"seat":"7a5d684380afd6ad","seq":23,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380815704,"v":1,"visibility":"public","hash":"548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c","sig":"94fe4b6b1630a4f0e806fa0a5b4d657ec061f444595f001b41466c698b8352cfc7ac632e15d00ec99e9d238387efc96f1e25b27d413ed7858f595384db96930a"}
-        {"contents":{"salt":"3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444","target":15,"type":"target"},"kind":"unseal","opens":22,"prev":"548cc048fc7ddc30e6648132f284f1322cc0ec86185050f80516649d054c484c","seat":"fb13430abc1947a7","seq":24,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380833025,"v":1,"hash":"f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7","sig":"576d2d9f7b1ed7e5a83cd4a21681024215731ceaebbcbecda0a34cda11bfe7bc6688ec69454e95bf54070488ba0f595513eec7eae55dad81afe93f0158ed3d01"}
-        {"formula":"1d20 + 2","id":"ea45c0d1de9fec92eaac893d420428bb","kind":"call","prev":"f10aa9d805e760ed7e78ea7f39f880930fedb704c8b24c71c74f00e3d0aaf5c7","purpose":"Perception","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":25,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","target":15,"time":1767380850346,"v":1,"hash":"6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a","sig":"45a7af9bc6518454bbe529c55355eb780ad4aebc1f6393d5a00ec46b78b53ebe39b95ea44a61456028b320af98af7d7a19d7a0f58f96631e0e5d476317427100"}
-        {"call":25,"kind":"close","prev":"6cddd88fb5ce06cc2d73210678ebbe073d161625abbce9cd9fe9feb7cc52286a","seat":"fb13430abc1947a7","seq":26,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380867667,"v":1,"hash":"51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e","sig":"d6eba08ab6625d2ffa2d7e18ad19e0b0c0bc9c8e05fe7c948cd014f85e4d7b81a2a9583dff0d667eb5f63df1f804bc4158f58d9e3e13f3a5b578e1993e995108"}
-        {"id":"c3d577d222106aaaaaa6a8c587a16126","kind":"initiative","order":[{"id":"067da83c0b7a","name":"Mara","score":17}],"prev":"51a2daeda3a928462b1d2451c9d7e99d4af6b2956dd7bdb56820748e66f1d48e","round":1,"sealed":"77f35963801be6c0fc0f1adcb50bbffa0daa15f98a0e487cc0cdaaf50254a91b","seat":"fb13430abc1947a7","seq":27,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380884988,"turn":"067da83c0b7a","v":1,"hash":"aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f","sig":"9b98c6f954a9e3d03c3c57fff5a55a5f2a88203c2e76ea1b36e68a58a200360dc760eebaaf3d0880b682ba96beb20ee6c7570cee2f2b9887a974c340e8e1c403"}
-        {"by":"fb13430abc1947a7","kind":"end","prev":"aa601e31805bcd0a1c1e4fdb3697d9a1da1a33e6805f15eb92a24d68917c001f","seq":28,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380902309,"v":1,"hash":"9fd20bbbb18d3be4493897cba7696e6b85b034047806992707f080d08f5bf358","sig":"0f2db21d5148913a2943b6daad0004c8a8576a9079174ec4880ab7391e0f4c2635e9d93ad58a230b846fb0321254565c070a71b258b7562ee2ef522aad012700"}
+        {"kind":"sheet","name":"Mara","prev":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","seat":"7a5d684380afd6ad","seq":11,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"hp":31,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380607852,"v":1,"hash":"06dd90631e6f561c6b3e804bf359cc0c77a80842854fca271b1753ba0e4c13dd","sig":"945a9d071b861256e89cea4b84e85ee5f18b8a598258faa79eb33eaa45df45b4f7fb31d85362c1f6f219606e2003fab2b4a53f898aec43e5f2b74985ec97df0d"}
+        {"kind":"sheet","name":"Mara","prev":"06dd90631e6f561c6b3e804bf359cc0c77a80842854fca271b1753ba0e4c13dd","seat":"7a5d684380afd6ad","seq":12,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"hp":24,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380625173,"v":1,"hash":"8abfb1088998677a13950e1d262eb3b8292058ddbc2042bdb69fc4ab7a5f99d3","sig":"e7953bcb8d293d739338158282023af29df37f8d4c6cbc6e3698a6d23ca9badd91e4b3d403f01e8b1eff4f954a7e2f7de70023afdcb0b21ca5795e2dadc72b0a"}
+        {"kind":"sheet","name":"Mara","prev":"8abfb1088998677a13950e1d262eb3b8292058ddbc2042bdb69fc4ab7a5f99d3","seat":"fb13430abc1947a7","seq":13,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"hp":12,"vice.Gambling":3}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380642494,"v":1,"hash":"3a01d7a7a4f54401e21af805b92cc8d510527f18bf283ab2a9684bd79756b1dc","sig":"a7d33541e07f6b1211d73e8c0fed06bb9dad99df74dfa5302058c30c24ba1e15b8201924afc1d1a0a8e66ddc90387314a6bb1616f566c30da6ffdd9e5217fd0d"}
+        {"commit":"d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649","id":"2d72a858a62cc514c461d4b007c831b5","kind":"roll","next":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","nonce":"2d72a858a62cc514c461d4b007c831b5","prev":"3a01d7a7a4f54401e21af805b92cc8d510527f18bf283ab2a9684bd79756b1dc","sealed":"09a3e237e6b0ef8cd85bedc1e44e543ce112103bfeef24badcb28d7589fc3304","seat":"fb13430abc1947a7","seq":14,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380659815,"v":1,"visibility":"gm","hash":"f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60","sig":"aae5489d95055549358a7f5f49d0ab3ce9e36e5fcc7ee4c861f8115292e2081c615cbb7bc3c114bc0efb9f2d29076e1c32c5ae1e9df2b7ffdc2a0cc34fe5770d"}
+        {"applies":14,"kind":"sheet","name":"Mara","prev":"f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60","seat":"fb13430abc1947a7","seq":15,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"hp":12,"vice.Gambling":4}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380677136,"v":1,"hash":"9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4","sig":"7c60d08f4611448659add2c3557d3d19cf5b9aaa621e26c5d1d7072aea634fafd6d950653c6577ec3e602c8c6b6fc75757727e12d08c7308d431d7d14a609a0c"}
+        {"commit":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","id":"68f76fb74b57252510d13bc71187aa7e","kind":"roll","next":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","nonce":"68f76fb74b57252510d13bc71187aa7e","prev":"9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4","roll":{"data":{"Bonus":4},"formula":"&{template:default} {{name=Bite}} {{Hit=[[1d20+?{Bonus|0}]]}} {{Damage=[[2d6]]}}","result":{"detail":{"messages":[{"fields":[{"name":["Hit"],"value":[{"roll":0}]},{"name":["Damage"],"value":[{"roll":1}]}],"title":["Bite"]}],"rolls":[{"dice":[0,1],"formula":"1d20+4","total":5},{"dice":[1,3],"formula":"2d6","total":8}],"totals":[5,8]},"dice":[{"face":1,"sides":20},{"face":5,"sides":6,"term":1},{"face":3,"sides":6,"term":1}]},"rules":1,"seed":"d6c7097df50c2b35ddeb52d5ef691658b388c20bd2061fdff65c2f8ae0c118cc","system":"roll20-macro"},"seat":"7a5d684380afd6ad","seq":16,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380694457,"v":1,"visibility":"public","hash":"50409ee567374b439fa0c5173a8a2dfdd6bf0310ef21c8667da286215237c993","sig":"0b46310cee2da83602d45289424ba39e1ffb5fdd2d8e64f8682cadd9d9a1cb36905b1c230de2419a4f6e24ef64bc71cb855e5ed7bbf03207d98286b079785100"}
+        {"kind":"rolltable","name":"Loot","prev":"50409ee567374b439fa0c5173a8a2dfdd6bf0310ef21c8667da286215237c993","rolltable":{"deck":true,"formula":"1d4","rows":[{"high":1,"low":1,"text":"A silver ring"},{"high":4,"low":2,"text":"[[2d6]] coppers"}]},"seat":"fb13430abc1947a7","seq":17,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380711778,"v":1,"hash":"3de2f6c869858f734f31b7ad15f74c41af8b5780c86bb890c695359de5ff0355","sig":"292cfaacb5f5e1f99387ec4f5c077b3f7852f43db272defcfb161701cff818bdd91a34ab046d432916291702356b5b84c7174f8cafeb27c244987f7183849c08"}
+        {"commit":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","id":"9f609b2419eeddd71cd33220f93d858c","kind":"roll","next":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","nonce":"9f609b2419eeddd71cd33220f93d858c","prev":"3de2f6c869858f734f31b7ad15f74c41af8b5780c86bb890c695359de5ff0355","roll":{"data":{"t[Loot]":17},"formula":"1t[Loot]","result":{"detail":{"draws":[{"dice":[0,1],"rows":[{"row":1,"text":[{"roll":1}," coppers"]}],"table":"Loot","total":3}],"messages":[{"text":[{"roll":0}]}],"rolls":[{"draws":[0],"formula":"1t[Loot]","only_draws":true,"total":5},{"dice":[1,3],"formula":"2d6","total":5}],"totals":[5]},"dice":[{"face":3,"sides":4},{"face":4,"sides":6,"term":1},{"face":1,"sides":6,"term":1}],"total":5},"rules":1,"seed":"f888377ba6f24140eab99bb90deba236c9577172ef5e7a2d8ae0728994b5e366","system":"roll20-macro"},"seat":"fb13430abc1947a7","seq":18,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380729099,"v":1,"visibility":"public","hash":"a25e10e8816ca2e51f377a3040a525d9d6d004085fd8765358690e3a9184049b","sig":"d2135caed6a6cdca78530020bc6b5c23a0a46e41781987d5d438a0cc8ea370b1a016f2ad0bf700bb9b66951feef91ea5ea3bbec5e844fe7aa7ac3ee07879320f"}
+        {"kind":"reshuffle","name":"Loot","prev":"a25e10e8816ca2e51f377a3040a525d9d6d004085fd8765358690e3a9184049b","seat":"fb13430abc1947a7","seq":19,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380746420,"v":1,"hash":"7d09c3b95a420f102e69f09fe1a3b6b0b33cf458b7f7967ec00ccfd8ade83ee1","sig":"a48b7f2b5d7a7fa7a2cecb9c446524baac359442b6f7b279f3aecee61b0d00c6578f0c9effe6620cfcbd7a1d3fb163612dd905b1e43084334141554451ff420c"}
+        {"kind":"privatesheet","prev":"7d09c3b95a420f102e69f09fe1a3b6b0b33cf458b7f7967ec00ccfd8ade83ee1","sealed":"d939b62d91cc55375fd37d0657df3323ce4d60f5dc5717db544f5c92311223e0","seat":"fb13430abc1947a7","seq":20,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380763741,"v":1,"hash":"7efb5e2b21f3bfa67999457e4767ddb8030d58782235e0e4ebd0d3e9ca90fdb3","sig":"adde921fbcd84a7b25b3a3a3ad664581dc925c22928bf666bd4437a87060b110f267396e615d015d44ffc76e01409d9da9b38352814954ad6dfda37df1a9e506"}
+        {"commit":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","id":"40c78f2911bf5d25b156731b882a00f3","kind":"roll","next":"1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea","nonce":"40c78f2911bf5d25b156731b882a00f3","prev":"7efb5e2b21f3bfa67999457e4767ddb8030d58782235e0e4ebd0d3e9ca90fdb3","purpose":"the troll's claw","sealed":"2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28","seat":"fb13430abc1947a7","seq":21,"shown":{"total":11},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380781062,"v":1,"visibility":"gm","hash":"fb7c04ee5c370abafa34037df250cd5a7413f754c0d5047e01b68cf89f211d03","sig":"631a2f5de67c2867129172562612812d5df4d61dce5ecd3c9f5a617358592a92694e395af826399209f60228072ff87e4180ca84abfeb5383af71a260b9f7b0d"}
+        {"formula":"1d20 + 2","id":"ca1d2c8c4e1353ad5447f80f6af1dd3d","kind":"call","prev":"fb7c04ee5c370abafa34037df250cd5a7413f754c0d5047e01b68cf89f211d03","purpose":"Perception","sealed":"2e09ec66689c40df5b4a407346910a5b556aa532e821d82f2cc77caf035622a5","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":22,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380798383,"v":1,"hash":"6ce0a4df56bbd1bf4b216b05b991343ac5fda1e4d9cdfcc272aeeee7fc51dcb8","sig":"059d7eb79a6ed80e74c576bfbd0b33d85af3ec4feae0709c250bcb84b87b8247f9c73ce1a4861fce0f32099c8dfcdd22c2600b286d0d3ea1676f18518d33bd07"}
+        {"call":22,"commit":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","id":"a2f90c4ef27e25236e025789b1e48591","kind":"roll","next":"5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec","nonce":"a2f90c4ef27e25236e025789b1e48591","prev":"6ce0a4df56bbd1bf4b216b05b991343ac5fda1e4d9cdfcc272aeeee7fc51dcb8","roll":{"formula":"1d20 + 2","result":{"dice":[{"face":2,"sides":20}],"total":4},"rules":1,"seed":"a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304","system":"roll20"},"seat":"7a5d684380afd6ad","seq":23,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380815704,"v":1,"visibility":"public","hash":"c40743b89f05d30e2e0ec5e2d452c3e9eaad46e6404c803e97f6fc4a1f9ae050","sig":"683c51c7a7698658521886805ad325af781cb4473799b3d413f927ef7cd2944fa074e25aa386c656d4ae323fe19935ae8a2927650f2033c54e00de14b67bad06"}
+        {"contents":{"salt":"3735e6ae4750720682ea25c8986e25ec890e00af21199403ac9a3f62edf05444","target":15,"type":"target"},"kind":"unseal","opens":22,"prev":"c40743b89f05d30e2e0ec5e2d452c3e9eaad46e6404c803e97f6fc4a1f9ae050","seat":"fb13430abc1947a7","seq":24,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380833025,"v":1,"hash":"79bc613033cea5cc8b9cb9f232885f7aed3e88ad9943696a75c3efd08858aaf9","sig":"33610fe42dc049103fec1daa4a61ebe1958feb17cd54fcd525fdfecf82bf3c78755c02dcb2052ee5bf0ec52acc59e3f86ec01916d0c25b92b2d70662a60b0a00"}
+        {"formula":"1d20 + 2","id":"ea45c0d1de9fec92eaac893d420428bb","kind":"call","prev":"79bc613033cea5cc8b9cb9f232885f7aed3e88ad9943696a75c3efd08858aaf9","purpose":"Perception","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":25,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","target":15,"time":1767380850346,"v":1,"hash":"05ca3566a25a9a957f421ee32c6efc0e12fd87de93037e7a2cb2ebee8847c6eb","sig":"d48e0b0009b058505b88b964a93ebde8dd1fb5b8fb0632b8d4a83a01ee439db44363dc0f0a5ded0606cb955c550433cea4b8c367b0cff626934d11f5e91ec30d"}
+        {"call":25,"kind":"close","prev":"05ca3566a25a9a957f421ee32c6efc0e12fd87de93037e7a2cb2ebee8847c6eb","seat":"fb13430abc1947a7","seq":26,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380867667,"v":1,"hash":"1c86b4dd9804d631fda2fd4eee3d0de52ca3366374c95f22482e541f6ee1b030","sig":"d2b7fd85d7028f2bcc06b997aa1fbfe46d04669f8f4beedb3118831e31e8f6ea4b2711ab4257173ab9006b601575e2201599c85cbe09715f3f59ce4ef8abc009"}
+        {"id":"c3d577d222106aaaaaa6a8c587a16126","kind":"initiative","order":[{"id":"067da83c0b7a","name":"Mara","score":17}],"prev":"1c86b4dd9804d631fda2fd4eee3d0de52ca3366374c95f22482e541f6ee1b030","round":1,"sealed":"77f35963801be6c0fc0f1adcb50bbffa0daa15f98a0e487cc0cdaaf50254a91b","seat":"fb13430abc1947a7","seq":27,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380884988,"turn":"067da83c0b7a","v":1,"hash":"db26f0bac94ad58a1240bd94781f4c098d8f0cb0e2ff7ad5b62e0d69c7fc6708","sig":"eccce14fc6cbf9d3c4abddbcab0b5bf627520c6e74a1e7e946ecedd5fa8f99d873ab55e68cbb7325615826354ddf75a8425635715fa2970c253b343cebb0ca05"}
+        {"by":"fb13430abc1947a7","kind":"end","prev":"db26f0bac94ad58a1240bd94781f4c098d8f0cb0e2ff7ad5b62e0d69c7fc6708","seq":28,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380902309,"v":1,"hash":"1d648b57dcd045247e2df779ae94608bc6eda76674474b8f89544e4016a1f5d2","sig":"761c7cc63d6af2e0eba06ced00c72eca190369aadcf5a83a4e3dc3d89a6c40711962a9c25338105c7eff4d3022138b9af41523e1bd6c5f0104313f8165d6020a"}
     replay_roll_1:
       summary: Faces
       value:

@@ -15,6 +15,7 @@ const LOSSES = [
   ["DELETE", /\/seats\/[^/]+$/, "This removes the seat, for good."],
   ["DELETE", /./, "This deletes it from the real table."],
   ["POST", /\/end$/, "This ends the table for good. Nobody can roll at it again."],
+  ["POST", /\/initiative$/, "This changes the table's real fight, and may replace it."],
   ["POST", /\/token$/, "This stops the seat's present link from working."],
 ];
 

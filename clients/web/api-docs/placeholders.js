@@ -18,6 +18,11 @@ const IN_PATH = {
     meaning: "the last roll that you made on this page",
     advice: "Make a roll on this page first, or type a record's number in place of LAST_ROLL.",
   },
+  call: {
+    word: "LAST_CALL",
+    meaning: "the last call that you made on this page",
+    advice: "Call for a roll on this page first, or type a call's number in place of LAST_CALL.",
+  },
   seat: {
     word: "ADDED_SEAT",
     meaning: "the last seat that you added on this page",
@@ -53,7 +58,7 @@ export function addPlaceholders(spec) {
 
 /** Fills the words in, and remembers what they stand for. */
 export class Placeholders {
-  /** @type {{table?: string, seq?: number, seat?: string}} */
+  /** @type {{table?: string, seq?: number, call?: number, seat?: string}} */
   #values = {};
   /** @type {Map<string, string>} Each commit keeps its nonce, or else a faked error would buy the host a new roll. */
   #nonces = new Map();
@@ -75,7 +80,7 @@ export class Placeholders {
    */
   async fill(request) {
     for (const [name, { word, advice }] of Object.entries(IN_PATH)) {
-      const place = new RegExp(`(?<=/(?:tables|records|seats)/)${word}(?=[/?]|$)`);
+      const place = new RegExp(`(?<=/(?:tables|records|calls|seats)/)${word}(?=[/?]|$)`);
       if (!place.test(request.url)) continue;
       const value = this.#values[/** @type {keyof IN_PATH} */ (name)];
       if (value === undefined) throw new Error(advice);
@@ -92,12 +97,13 @@ export class Placeholders {
   }
 
   /**
-   * Notes the roll or the seat that a reply tells of.
+   * Notes the roll, the call or the seat that a reply tells of.
    * @param {{ok: boolean, url: string, body?: any}} reply
    */
   note({ ok, url, body }) {
     const table = `${this.#service}/v1/tables/${this.#values.table}`;
     if (ok && url === `${table}/rolls`) this.#values.seq = body.record.seq;
+    if (ok && url === `${table}/calls` && body.record) this.#values.call = body.record.seq;
     if (ok && url === `${table}/seats`) this.#values.seat = body.seat;
   }
 }

@@ -126,6 +126,14 @@ def test_the_examples_that_need_a_seq_a_seat_or_a_file_work_as_given_on_a_phone(
     added = docs.execute("add_seat", "Safe to resend")
     assert "5f0c1d7e" not in added.request.post_data
     docs.close("add_seat")
+    docs.expect_refusal("close_call", "Call for a roll on this page first")
+    call = docs.execute("make_call").json()["record"]["seq"]
+    docs.close("make_call")
+    assert docs.execute("close_call").json()["record"]["call"] == call
+    docs.close("close_call")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    docs.expect_refusal("change_initiative", "Nothing was sent.")
+    docs.close("change_initiative")
 
     # What cannot be undone is sent only after a question.
     page.once("dialog", lambda dialog: dialog.dismiss())

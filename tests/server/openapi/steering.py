@@ -27,6 +27,8 @@ SPOILERS = {
     "remove_seat",
     "delete_sheet",
     "keep",
+    "close_call",
+    "change_initiative",
     "delete_macro",
     "delete_roll_table",
 }
@@ -52,7 +54,10 @@ def _new_table(system):
         _ask("POST", f"/{table}/rolls", token, roll)
     _ask("PUT", f"/{table}/macros/Bite", token, {"formula": "1d20"})
     _ask("PUT", f"/{table}/rolltables/Loot", token, {"rows": [{"text": "A ring"}], "deck": True})
-    return token, {"table": table, "seat": seat, "name": "Mara", "macro": "Bite", "rolltable": "Loot"}
+    call = _ask("POST", f"/{table}/calls", token, {"purpose": "Luck", "formula": "1d20", "system": "roll20"})
+    _ask("POST", f"/{table}/initiative", token, {"add": [{"name": "Imp", "score": 9}, {"name": "Tom", "score": 3}]})
+    names = {"name": "Mara", "macro": "Bite", "rolltable": "Loot"}
+    return token, {"table": table, "seat": seat, "call": call["record"]["seq"], **names}
 
 
 _shared_table = cache(_new_table)
@@ -76,7 +81,8 @@ def before_call(context, case, kwargs):
             body = case.body = body | {"commit": _ask("GET", f"/{real['table']}", token, None)["you"]["commit"]}
     if isinstance(body, dict) and isinstance(body.get("formula"), str) and pick % 5 < 2:
         system, example = FORMULAS[pick % len(FORMULAS)]
-        case.body = body | {"system": system, "formula": example.formula, "data": example.data or body.get("data")}
+        data = {} if name == "make_call" else {"data": example.data or body.get("data")}
+        case.body = body | {"system": system, "formula": example.formula, **data}
     case.headers["Authorization"] = f"Bearer {token}"
 
 

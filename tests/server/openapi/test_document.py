@@ -89,7 +89,16 @@ def test_the_example_log_and_receipt_are_sound_and_hold_every_example_record():
     values = [shown["value"] for shown in DOCUMENT["components"]["examples"].values()]
     values += [frame for schema in SCHEMAS.values() for frame in schema.get("examples", ())]
     records = [value["record"] for value in values if isinstance(value, dict) and "record" in value]
-    assert {record["kind"] for record in records} == {"roll", "reveal", "keep", "sheet", "end"}
+    assert {record["kind"] for record in records} == {
+        "roll",
+        "reveal",
+        "keep",
+        "sheet",
+        "call",
+        "close",
+        "unseal",
+        "end",
+    }
     assert all(record == json.loads(log.splitlines()[record["seq"]]) for record in records)
 
 
@@ -122,6 +131,8 @@ def test_null_is_allowed_in_a_request_and_never_promised_in_a_reply():
     nullable = {name for name, schema in SCHEMAS.items() if '"null"' in json.dumps(schema)}
     bodies = {"NewTable", "NewSeat", "NewLink", "RollRequest", "SheetRequest", "OddsRequest", "ReplayRequest"}
     bodies |= {"PreviewRequest", "SavedMacroRequest", "RollTableRequest", "RowRequest", "ReshuffleRequest"}
+    bodies |= {"ValueChange", "CallRequest", "OpponentRequest", "TurnRequest"}
+    bodies |= {"Entrant", "InitiativeRequest", "NewCombatant", "CombatantEdit"}
     assert nullable == bodies | {"JoinFrame", "RollFrame", "WitnessFrame", "AnswerFrame"}
 
 
@@ -153,3 +164,22 @@ async def test_the_examples_of_rolls_and_what_they_use_work_at_a_table_of_any_sy
             request = request | {"commit": (await gm.call("GET", ""))["you"]["commit"]}
         reply = await gm.call("POST", "/rolls", request)
         assert reply.status == 201, reply.body
+
+
+@pytest.mark.parametrize("system", ["roll20", "foundry", "middens", "viscounts"])
+async def test_the_examples_of_running_a_game_work_at_a_table_of_any_system(api, system):
+    gm = await api.table(system=system)
+    await gm.seat()
+
+    def shown(name):
+        return OPERATIONS[name]["requestBody"]["content"]["application/json"]["examples"].values()
+
+    for words in [system] if system == "viscounts" else [system, "private"]:  # That game has rules for a new sheet.
+        await gm.call("DELETE", "/sheets/Mara")
+        [sheet] = [one["value"] for one in shown("put_sheet") if words in one["summary"]]
+        assert (await gm.call("PUT", "/sheets/Mara", sheet)).status == 200
+        for name in "change_value", "make_call", "preview_initiative", "change_initiative", "pass_turn":
+            path = OPERATIONS[name]["path"].format(table=gm.table, name="Mara")
+            for one in shown(name):
+                reply = await api.call("POST", path, gm.token, one["value"])
+                assert reply.status < 300, (name, reply.body)

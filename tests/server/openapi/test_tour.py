@@ -84,6 +84,50 @@ async def sheets(gm):
         await gm.call(method, "/sheets/Mara")
 
 
+async def private_sheets(gm):
+    troll = {"values": {"Physique": 3}, "private": True}
+    player, version = await gm.seat(), (await gm.call("PUT", "/sheets/Troll", troll))["seq"]
+    await player.call("PUT", "/sheets/Troll", {"values": {}})
+    for more in {}, {"visibility": "gm", "show": "total"}:
+        await gm.roll("Physique 6X2", character="Troll", **more)
+    for name, by in ("Troll", 1), ("Troll", 2), ("Nobody", 1):
+        await gm.call("POST", f"/sheets/{name}/changes", {"value": "Physique", "by": by, "id": f"change {name}"})
+    await gm.call("GET", "/sheets")
+    await gm.call("PUT", "/sheets/Troll", troll, params={"owner": "nobody"})
+    for seq in version, (await gm.call("GET", "/sheets/Troll"))["seq"]:
+        await gm.call("POST", f"/records/{seq}/reveal")
+    await gm.call("DELETE", "/sheets/Troll", params={"owner": player.id})
+
+
+async def calls(gm):
+    player = await gm.seat("Ann")
+    asked = {"purpose": "Stealth", "formula": "1d20", "system": "roll20", "target": 12, "sealed": True, "id": "call-1"}
+    seq = (await gm.call("POST", "/calls", asked))["record"]["seq"]
+    opposed = {"id": None, "sealed": False, "target": {"seat": gm.id, "formula": "1d12"}}
+    for more in {}, {"target": 13}, opposed, opposed | {"formula": "2d"}, opposed | {"target": {"roll": 9999}}:
+        await gm.call("POST", "/calls", asked | more)
+    for call in seq, seq, seq + 1:
+        await gm.call("POST", f"/calls/{seq + 1}/close")
+        await player.roll(system="roll20", call=call, target=12)
+    await gm.call("POST", f"/records/{seq}/reveal")
+    for path in "", f"/{seq}", f"/{seq + 1}", "/0":
+        await gm.call("GET", f"/calls{path}")
+    await gm.call("POST", "/calls/0/close")
+
+
+async def fight(gm):
+    await gm.call("POST", "/initiative/turn", {})
+    for entrant in {"name": "Imp", "count": 2}, {"character": "Nobody"}, {"name": "Imp", "dice": "2d"}:
+        await gm.call("POST", "/initiative/preview", {"entrants": [entrant]})
+    added = [{"name": "Imp", "score": 2.5}, {"name": "Lurker", "score": 9, "hidden": True}, {"name": "Ann", "score": 1}]
+    changes = {"remove": ["nobody"]}, {"add": added, "id": "fight-1"}, {"end": True, "id": "fight-1"}
+    for change in *changes, {"edit": [{"id": "nobody"}]}:
+        await gm.call("POST", "/initiative", change)
+    for _ in range(2):
+        await gm.call("POST", "/initiative/turn", {})
+    await gm.call("GET", "/initiative")
+
+
 async def macros(gm):
     for more in {}, {"formula": "1d4", "new": True}:
         await gm.call("PUT", "/macros/Bite", {"formula": "[[?{Bonus}]]", "data": {"a": 1}, "label": "Bite"} | more)
@@ -116,8 +160,10 @@ async def seats(gm):
 
 async def ending(gm):
     pending = (await gm.send(CHOOSE))["record"]["seq"]
+    call = (await try_example(gm.api, OPERATIONS["make_call"], gm))["record"]["seq"]
     for _ in range(2):
         await gm.call("POST", "/end")
+    await gm.call("POST", f"/calls/{call}/close")
     await gm.call("POST", f"/records/{pending}/keep", {"dice": [0, 1]})
     for operation in OPERATIONS.values():
         if "table_ended" in outcomes(operation):
@@ -157,8 +203,10 @@ async def bad_requests(api, gm):
                 await try_example(api, operation, gm, json=None, data=io.BytesIO(body))
         elif "400" in operation["responses"]:
             await try_example(api, operation, gm, params={"misspelt": 1})
-    # These two pass over unknown names, as they did before they took any.
+    # These pass over unknown names, as they did before they took any.
     await gm.call("GET", "/sheets", params={"limit": 0})
+    for method in "GET", "DELETE":
+        await gm.call(method, "/sheets/Mara", params={"owner": "x" * 101})
     await gm.call("POST", f"/seats/{gm.id}/token", {"id": 1})
 
 
@@ -170,7 +218,7 @@ async def test_every_documented_answer_is_given_and_no_other(start_api, start_re
 
     api = await start()
     gm = await api.table("viscounts")
-    for part in sheets, macros, seats:
+    for part in sheets, private_sheets, calls, fight, macros, seats:
         await part(gm)
     await rolls(await api.table())
     await hosting(api)
@@ -178,7 +226,10 @@ async def test_every_documented_answer_is_given_and_no_other(start_api, start_re
     await bad_requests(api, gm)
     await api.socket()
 
-    full = await start(limits=Limits(log_bytes=1))
+    full = await start(limits=Limits(log_bytes=1, sheets=0))
+    await gm.through(full).call("POST", f"/records/{(await gm.call('GET', '/sheets/Troll'))['seq']}/reveal")
+    for name in "change_value", "make_call", "change_initiative", "pass_turn":
+        await try_example(full, OPERATIONS[name], gm)
     for name in "roll", "add_seat", "put_sheet", "apply", "put_roll_table", "reshuffle_deck":
         await try_example(full, OPERATIONS[name], gm)
     for name in "abc":
@@ -225,7 +276,7 @@ async def test_every_kind_of_record_fits(start_api, tmp_path):
     await store.close()
     store = await open_store(tmp_path / "restarted")
     gm = gm.through(await start_api(store))
-    for part in sheets, macros, seats:
+    for part in sheets, private_sheets, calls, fight, macros, seats:
         await part(gm)
     await gm.call("POST", f"/records/{(await gm.send(CHOOSE))['record']['seq']}/keep", {"dice": [0, 1]})
     await witnessed_roll(gm, [await Witness.ready(gm)], "5 6X2", visibility="blind")

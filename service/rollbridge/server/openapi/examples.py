@@ -61,7 +61,7 @@ from .example_table import ExampleTable
 WRONG_ORIGIN = Problem("forbidden", "Pages of this origin may not use the service. The host can add --allow-origin.")
 
 _STEALTH = "/r 2d20kh1 + 5 [Stealth]"
-_MIDDENS_SHEET = {"level": 1, "Valorous": 3, "Hardened Violence": 1}
+_MIDDENS_SHEET = {"level": 1, "Valorous": 3, "Hardened Violence": 1, "hp": 12}
 _METRICS = """\
 # HELP rollbridge_sockets Open WebSockets.
 # TYPE rollbridge_sockets gauge
@@ -217,7 +217,7 @@ class Examples:
     def _sheets(self) -> None:
         example, player = self._table, self._player
         # With `new`, trying the example cannot replace a real character of the same name.
-        sheet = SheetRequest({"level": 5, "dex": 3, "skills": {"stealth": 5}}, notes="Owes the ferryman.", new=True)
+        sheet = SheetRequest({"hp": 31, "dex": 3, "skills": {"stealth": 5}}, notes="Owes the ferryman.", new=True)
         self._refuse(reading.read_sheet, example, player, "Mara")
         info = editing.put_sheet(example, player, "Mara", sheet)
         self._show("put_sheet", "A new sheet, at a roll20 or foundry table", info, sheet)
@@ -225,16 +225,16 @@ class Examples:
         self._show("read_sheet", "Mara", info)
         viewer, refs, _ = reading.list_refs(example, player, SheetQuery())
         self._show("list_sheets", "One sheet", SheetList(reading.read_sheets(example, player, viewer, refs)))
-        level_up = ValueChange("level", by=1)
-        self._show("change_value", "A level", values.change_value(example, player, "Mara", level_up), level_up)
+        wound = ValueChange("hp", by=-7, limit=0)
+        self._show("change_value", "Seven damage", values.change_value(example, player, "Mara", wound), wound)
         self._refuse(editing.put_sheet, example, player, "mara", sheet)
-        self._refuse(editing.put_sheet, example, player, "Mara", SheetRequest({"level": 6}, seq=0))
+        self._refuse(editing.put_sheet, example, player, "Mara", SheetRequest({"hp": 6}, seq=0))
 
     def _effects(self) -> None:
         example, gm = self._table, self._gm
         self._refuse(apply_roll, example, gm, example.rows[-1])
         # With no Spirit, she cannot resist.
-        sheet = SheetRequest({"Spirit": 0, "vice.Gambling": 3})
+        sheet = SheetRequest({"Spirit": 0, "vice.Gambling": 3, "hp": 12})
         info = editing.put_sheet(example, gm, "Mara", sheet)
         self._show("put_sheet", "A viscounts sheet, which replaces any of that name", info, sheet)
         resist = example.roll_request(gm, "resist Gambling", system="viscounts", character="Mara", visibility="gm")
