@@ -15,58 +15,185 @@ VALUES = {
     **dict.fromkeys(["taint.Horse", "Taints.horse", "taint.phys", "relationship.Ash"], (0, 1, 2)),
     **dict.fromkeys(["dex", "DEX", "Mara|dex", "selected|dex", "dex|max", "Dex"], (1, 2.5, "3", "1d4", "@{Horse}")),
     "vice.Drink": (0, 9, 10),
+    "Free Inspirations": (0, 1, 3),
 }
 FORMULAS = {
     "viscounts": ["Phys + Horse 9X2", "physique + Horse Racing with Ash", "resist Drink", "/gr Phys", "2"],
-    "middens": ["CrFI+Horse 9", "CrFI keep choose", "/br CrFI"],
+    "middens": ["CrFI+Horse 9", "CrFI keep choose", "/br CrFI", "CrFI 12 free 1", "CrFI 9 ease 1 keep choose"],
     "roll20": ["1d20+@{dex}", "@{selected|dex}+@{DEX}", "/gr 1d6+@{Mara|dex}+@{dex|max}", "1/(1d2-1)"],
     "foundry": ["1d20+@dex", "@Dex + @phys", "/br 1d4+@missing"],
 }
+MACROS = [
+    "[[1d20+@{Mara|dex}]] [[1d20+@{ash|dex}]]",
+    "[[@{MARA|dex}+@{dex}]]",
+    "[[1t[Deck]]] [[@{Ash|Horse}]]",
+    "[[1t[Loot]]] [[@{Ash|Horse}]] [[@{Mara|Spirit}]]",
+    "[[1t[Loot]]]",
+    "[[1d6/4]]",
+]
+NAMES = ["Mara", "Mara", "mara", "Ash", "Ash"]
+SHEET = {"Physique": 3, "Horse": 2, "Spirit": 1, "Cruel": 3, "FI": 1, "dex": 1, "vice.Drink": 8}
+TARGETS = [None, 0, 12, "7X3", "Hard"]
+#: How often each method of `RandomTable` is taken.
+DEEDS = {
+    "roll": 30,
+    "answer": 10,
+    "put_sheet": 12,
+    "change_value": 3,
+    "delete_sheet": 1,
+    "reveal": 8,
+    "reveal_sheet": 2,
+    "keep": 4,
+    "apply": 3,
+    "call": 5,
+    "close": 1,
+    "change_fight": 4,
+    "pass_turn": 2,
+    "put_roll_table": 2,
+}
 
 
-def play(service, rng, system, steps):
-    seats = [service.create_table(system=system)]
-    table = f"/v1/tables/{seats[0]['table']}"
-    seats += [service.add_seat(seats[0], role, role) for role in ("gm", "player", "player", "player", "spectator")]
-    rolls = [0]
+class RandomTable:
+    """A table whose seats ask for things at random. Many of their requests are refused."""
 
-    def values(most):
-        return {name: rng.choice(VALUES[name]) for name in rng.sample(list(VALUES), rng.randint(0, most))}
+    def __init__(self, service, system, seed):
+        self.service, self.system, self.rng = service, system, random.Random(seed)
+        self.gm = service.create_table(system=system)
+        roles = "gm", "player", "player", "player", "spectator"
+        self.seats = [self.gm, *(service.add_seat(self.gm, role, role) for role in roles)]
+        self.rolls, self.calls, self.versions, self.order = [], [], [], []
 
-    def ask(method, path, body=None):
-        status, reply = service.request(method, table + path, rng.choice(seats)["token"], body)
+    def ask(self, method, path, body=None, *, seat=None):
+        seat = seat or self.rng.choice([self.gm, *self.seats])
+        status, reply = self.service.request(method, f"/v1/tables/{self.gm['table']}{path}", seat["token"], body)
         assert status < 500, reply
         return reply if status < 300 else None
 
-    for step in range(steps):
-        name, luck = rng.choice(["Mara", "Ash"]), rng.random()
-        if luck < 0.6:
-            rolled = rng.choice([system, *FORMULAS])
-            request = {"formula": rng.choice(FORMULAS[rolled]), "system": rolled, "character": name, "data": values(5)}
-            if entry := ask("POST", "/rolls", request | {"id": str(step), "visibility": rng.choice(["public", "gm"])}):
-                rolls.append(entry["record"]["seq"])
-        elif luck < 0.75:
-            sheet = {"Physique": 3, "Horse": 2, "Spirit": 1, "Cruel": 3, "FI": 1, "dex": 1, "vice.Drink": 8} | values(3)
-            ask("PUT", f"/sheets/{name}", {"values": sheet, "owner": rng.choice([None, rng.choice(seats)["seat"]])})
-        elif luck < 0.86:
-            ask("POST", f"/records/{rng.choice(rolls)}/reveal")
-        elif luck < 0.98:
-            ask("POST", f"/records/{rng.choice(rolls[-9:])}/keep", {"dice": [1, 0]})
-        elif luck < 0.995 or step < steps / 2:
-            ask("DELETE", f"/sheets/{name}")
-        else:
-            ask("DELETE", f"/seats/{rng.choice(seats[1:])['seat']}")
-    service.call(seats[0], "POST", "/end", {"reveal_all": True})
-    return seats[0], rolls[1:]
+    def pick(self, *options):
+        return self.rng.choice(options)
+
+    def sometimes(self, **fields):
+        return {name: value for name, value in fields.items() if self.rng.random() < 0.25}
+
+    def recent(self, seqs, most=9):
+        return self.pick(*seqs[-most:] or [0])
+
+    def seat_id(self):
+        return self.pick(*self.seats)["seat"]
+
+    def values(self, most):
+        return {name: self.pick(*VALUES[name]) for name in self.rng.sample(list(VALUES), self.rng.randint(0, most))}
+
+    def formula(self):
+        system = self.pick(self.system, *FORMULAS, "roll20-macro", "roll20-macro")
+        return {"formula": self.pick(*FORMULAS.get(system, MACROS)), "system": system}
+
+    def sheet_path(self, rest=""):
+        return f"/sheets/{self.pick(*NAMES)}{rest}" + self.pick("", "", "", f"?owner={self.seat_id()}")
+
+    def roll(self, **fields):
+        request = {
+            "character": self.pick(None, *NAMES),
+            "visibility": self.pick("public", "public", "gm", "gm", "blind"),
+        }
+        request |= self.formula() | {"data": self.values(self.pick(0, 5))} | self.sometimes(show="total")
+        if self.rng.random() < 0.1:
+            request["target"] = 10
+        if entry := self.ask("POST", "/rolls", request | fields):
+            self.rolls.append(entry["record"]["seq"])
+
+    def answer(self):
+        self.roll(call=self.recent(self.calls, 4), **self.pick({}, {"character": None, "formula": "4", "system": None}))
+
+    def put_sheet(self):
+        request = {"values": SHEET | self.values(3), "private": self.pick(None, None, True, True, False)}
+        sheet = self.ask("PUT", self.sheet_path(), request | self.sometimes(owner=self.seat_id(), notes="Limps."))
+        if sheet and sheet.get("private"):
+            self.versions.append(sheet["seq"])
+
+    def change_value(self):
+        change = self.pick({"by": 1}, {"to": 2}, {"roll": self.recent(self.rolls), "times": -0.5, "limit": 0})
+        self.ask("POST", self.sheet_path("/changes"), {"value": self.pick(*SHEET, "Free Inspirations"), **change})
+
+    def delete_sheet(self):
+        self.ask("DELETE", self.sheet_path())
+
+    def reveal(self):
+        self.ask("POST", f"/records/{self.recent(self.pick(self.rolls, self.rolls, self.calls), 40)}/reveal")
+
+    def reveal_sheet(self):
+        self.ask("POST", f"/records/{self.recent(self.versions)}/reveal", seat=self.gm)
+
+    def keep(self):
+        self.ask("POST", f"/records/{self.recent(self.rolls)}/keep", {"dice": [1, 0]})
+
+    def apply(self):
+        self.roll(formula="resist Drink", system="viscounts", visibility="gm", data={})
+        self.ask("POST", f"/records/{self.recent(self.rolls, 1)}/apply")
+
+    def call(self):
+        target = self.pick(*TARGETS * 2, {"roll": self.recent(self.rolls)}, {"seat": self.seat_id(), "formula": "3"})
+        request = self.pick(self.formula(), {"formula": "4", "system": "roll20"}) | {"sealed": self.pick(True, False)}
+        request |= self.sometimes(blind=True, under=True, seats=[self.seat_id(), self.gm["seat"]])
+        if entry := self.ask("POST", "/calls", request | {"purpose": "Luck", "target": target}, seat=self.gm):
+            self.calls.append(entry["record"]["seq"])
+
+    def close(self):
+        self.ask("POST", f"/calls/{self.recent(self.calls)}/close", seat=self.gm)
+
+    def change_fight(self):
+        score = self.pick(
+            {"score": 2.5}, *[{"roll": self.recent(self.rolls), **self.sometimes(part=self.pick(0, 1))}] * 3
+        )
+        new = {"name": "Imp", **score, **self.sometimes(hidden=True, character=self.pick(*NAMES), seat=self.seat_id())}
+        old = self.recent([one["id"] for one in self.order] or ["nobody"])
+        edit = {"id": old, "hidden": self.pick(True, False), **self.sometimes(score=7)}
+        change = self.pick(*[{"add": [new]}] * 5, {"edit": [edit]}, {"remove": [old]}, {"start": True}, {"end": True})
+        if fight := self.ask("POST", "/initiative", change, seat=self.gm):
+            self.order = fight["order"]
+
+    def pass_turn(self):
+        self.ask("POST", "/initiative/turn", {"step": self.pick("next", "next", "back")}, seat=self.gm)
+
+    def put_roll_table(self):
+        name = self.pick("Loot", "Deck")
+        rows = [{"text": f"[[1d{sides}]] rats"} for sides in range(2, self.rng.randint(4, 9))]
+        assert self.ask("PUT", f"/rolltables/{name}", {"rows": rows, "deck": name == "Deck"}, seat=self.gm)
+
+    def play(self, steps):
+        for step, deed in enumerate(self.rng.choices(list(DEEDS), DEEDS.values(), k=steps)):
+            getattr(self, deed)()
+            if step in (steps // 2, steps * 3 // 4):  # A GM and a player are removed, and their sheets stay.
+                self.service.call(self.gm, "DELETE", f"/seats/{self.seats.pop(1)['seat']}")
+
+    def end(self):
+        """End the table, and open all that can be opened."""
+        self.service.call(self.gm, "POST", "/end", {"reveal_all": True})
+        for record in map(json.loads, self.log().splitlines()):
+            if record["kind"] == "privatesheet":
+                self.ask("POST", f"/records/{record['seq']}/reveal", seat=self.gm)
+
+    def log(self):
+        return self.service.call(self.gm, "GET", "/log")
+
+    def receipts(self):
+        return {seq: self.service.call(self.gm, "GET", f"/records/{seq}/receipt") for seq in self.rolls}
 
 
 @pytest.mark.parametrize("system", FORMULAS)
 def test_random_play_verifies_as_a_log_and_as_receipts(service, system):
-    gm, rolls = play(service, random.Random(system), system, 400)
-    report = verify(service.call(gm, "GET", "/log"), table=gm["table"])
-    assert report.sound, (report.seq, report.problem)
-    assert (report.counts.rolls, report.counts.sealed, report.counts.odd_sheets) == (len(rolls), 0, 0)
-    assert min(report.counts.revealed, report.counts.overridden) > 0
-    for seq in rolls:
-        receipt = service.call(gm, "GET", f"/records/{seq}/receipt")
+    table = RandomTable(service, system, system)
+    table.play(1200)
+    during, early_receipts = verify(table.log()), table.receipts()
+    table.end()
+    report = verify(table.log(), table=table.gm["table"])
+    for one in during, report:
+        assert one.sound, (one.seq, one.problem)
+    counts = report.counts
+    assert (counts.rolls, counts.sealed, counts.sealed_targets, counts.odd_sheets) == (len(table.rolls), 0, 0, 0)
+    assert min(counts.revealed, counts.overridden, counts.draws, counts.opened_targets, during.counts.shown) > 0
+    assert during.counts.sealed_sheet_rolls > counts.sealed_sheet_rolls
+    kinds = {json.loads(line)["kind"] for line in table.log().splitlines()}
+    assert kinds >= {"privatesheet", "unseal", "call", "close", "initiative", "turn", "unseat"}
+    for receipt in *early_receipts.values(), *table.receipts().values():
         assert verify(receipt).sound, json.dumps(receipt)

@@ -9,7 +9,7 @@ import { ensure, quoted } from "./errors.js";
 export const MISSING_INTENT =
   "It has witnesses' secrets, but the intent that names those witnesses does not come just before it.";
 
-const SHARED_FIELDS = /** @type {const} */ (["seat", "id", "commit", "visibility", "purpose"]);
+const SHARED_FIELDS = /** @type {const} */ (["seat", "id", "commit", "visibility", "purpose", "call"]);
 
 /**
  * Takes the records of a log or a receipt in order, and throws at the first that does not agree with its intent.
@@ -74,6 +74,7 @@ async function ensureCompletes(record, intent) {
   ensure(secrets, `The intent at #${intent.seq} was abandoned: this roll was made without its witnesses.`);
   for (const field of SHARED_FIELDS)
     ensure(record[field] === intent[field], `Its ${field} is not the one that its intent fixed.`);
+  ensure(!record.shown === !intent.show, "Whether it shows its total is not what its intent fixed.");
   ensure(
     secrets.length === witnesses.length,
     `The number of secrets is ${secrets.length}, but the number of witnesses is ${witnesses.length}.`,

@@ -8,11 +8,26 @@ import { MISSING_INTENT } from "./intent-rules.js";
 /** @import {LogRecord, Role} from "../../js/types.js" */
 
 export const REUSED = "It publishes a commit that was published before: the host is using a seed twice.";
+export const BLIND_SHOWN = "Only a GM may show the total of a blind roll.";
+
+const AFTER_THE_END = ["reveal", "unseal", "relink"];
+/** What only a GM may do, by the kind of record that does it. */
+const GM_DEEDS = new Map([
+  ["rolltable", "change a roll table"],
+  ["reshuffle", "reshuffle a deck"],
+  ["call", "call for a roll"],
+  ["close", "close a call"],
+  ["unseal", "reveal a target or a private sheet"],
+  ["initiative", "change the initiative"],
+  ["turn", "pass the turn"],
+]);
 
 /** Takes a log's records in order, and throws at the first that breaks a rule. Each must have its kind's fields. */
 export class LogRules {
   /** @type {Map<string | undefined, Role | undefined>} Each seat's role. A removed seat maps to undefined. */
   #roles = new Map();
+  /** @type {Set<string | undefined>} Every GM, even one who was removed. */
+  #gms = new Set();
   /** @type {Map<number | undefined, Pick<LogRecord, "seat" | "visibility">>} Rolls that await a reveal or a keep. */
   #openRolls = new Map();
   /** @type {Set<number>} The hidden rolls that no sheet's record has applied. */
@@ -30,7 +45,7 @@ export class LogRules {
     const { kind, seq, seat, by, role } = record;
     ensure(seq !== 1 || (kind === "seat" && role === "gm"), "A table's second record must seat its GM.");
     ensure(
-      !this.#ended || kind === "reveal" || kind === "relink",
+      !this.#ended || AFTER_THE_END.includes(kind),
       "The table had ended, and only reveals and new links may follow that.",
     );
     const intruder = kind === "intent" ? "a second intent" : "another kind of record";
@@ -46,6 +61,7 @@ export class LogRules {
     }
     const isHostOrGm = by === undefined || this.#roles.get(by) === "gm";
     ensure(isHostOrGm || (kind === "relink" && by === seat), "Only a GM or the host may do that.");
+    ensure(!GM_DEEDS.has(kind) || this.wasGm(seat), `Only a GM may ${GM_DEEDS.get(kind)}.`);
 
     this.#checkKind(record);
     this.openIntent = kind === "intent" ? seq : undefined;
@@ -55,6 +71,25 @@ export class LogRules {
       const { size } = this.#commits;
       ensure(this.#commits.add(BigInt(`0x${commit.slice(0, 16)}`)).size > size, REUSED);
     }
+  }
+
+  /** @param {string | undefined} seat */
+  wasGm(seat) {
+    return this.#gms.has(seat);
+  }
+
+  /**
+   * Checks a version of a sheet that applies a hidden roll. A private one is checked only when it is opened.
+   * @param {{seq: number, sheet?: unknown, applies: number}} version
+   * @param {boolean} byGm
+   */
+  apply({ seq, sheet, applies }, byGm) {
+    ensure(byGm, "Only a GM may apply a roll to a sheet.");
+    ensure(sheet, "It both applies a roll and deletes the sheet.");
+    ensure(
+      applies < seq && this.#unapplied.delete(applies),
+      `It applies #${applies}, which is not a hidden roll, or was applied already.`,
+    );
   }
 
   /**
@@ -74,9 +109,10 @@ export class LogRules {
         return this.#checkFollowUp(record);
       case "sheet":
         return this.#checkSheet(record);
-      case "rolltable":
-      case "reshuffle":
-        return ensure(this.#roles.get(record.seat) === "gm", "Only a GM may change or reshuffle a roll table.");
+      case "privatesheet":
+        return this.#ensureMayWrite(record.seat);
+      case "call":
+        return this.#checkCalled(record);
       case "reseed":
         return this.#checkReseed(record);
       case "unseat":
@@ -99,6 +135,7 @@ export class LogRules {
       "A new seat has a commit unless it is a spectator, and this one breaks that rule.",
     );
     this.#roles.set(seat, role);
+    if (role === "gm") this.#gms.add(seat);
   }
 
   /** @param {LogRecord} record */
@@ -112,20 +149,26 @@ export class LogRules {
   }
 
   /** @param {LogRecord} record */
-  #checkRoll({ seq, seat, visibility, sealed, roll, secrets }) {
+  #checkRoll({ seq, seat, visibility, sealed, roll, secrets, shown }) {
     this.#ensureMayWrite(seat);
     ensure(!secrets || this.openIntent !== undefined, MISSING_INTENT);
+    ensure(!shown || visibility !== "blind" || this.wasGm(seat), BLIND_SHOWN);
     if (sealed || roll?.result?.outcome === "pending") this.#openRolls.set(seq, { seat, visibility });
     if (sealed) this.#unapplied.add(seq);
   }
 
   /** @param {LogRecord} record */
-  #checkSheet({ seat, sheet, applies }) {
+  #checkSheet({ seq, seat, sheet, applies }) {
     this.#ensureMayWrite(seat);
-    if (applies === undefined) return;
-    ensure(this.#roles.get(seat) === "gm", "Only a GM may apply a roll to a sheet.");
-    ensure(sheet, "It both applies a roll and deletes the sheet.");
-    ensure(this.#unapplied.delete(applies), `It applies #${applies}, which is not a hidden roll, or was applied already.`);
+    if (applies !== undefined) this.apply({ seq, sheet, applies }, this.wasGm(seat));
+  }
+
+  /** @param {LogRecord} record */
+  #checkCalled({ seats }) {
+    for (const seat of /** @type {string[]} */ (seats)) {
+      ensure(this.#roles.get(seat), "It calls a seat that was not at the table, or had been removed.");
+      this.#ensureMayWrite(seat);
+    }
   }
 
   /** @param {LogRecord} record */

@@ -2,15 +2,20 @@
 
 import { rollTableSeqs } from "../../js/draws.js";
 import { isMacroSystem } from "../../js/macro-systems.js";
+import { commitsIn } from "../../js/records.js";
+import { secondAnswer, TrackedCall } from "./call-rules.js";
 import { ensure, quoted, VerificationError } from "./errors.js";
 import { MISSING_INTENT } from "./intent-rules.js";
-import { REUSED } from "./log-rules.js";
+import { BLIND_SHOWN, REUSED } from "./log-rules.js";
 import { ensureDraws, ensureRollTable } from "./roll-table-rules.js";
 
 /** @import {LogRecord} from "../../js/types.js" */
 
+const ASIDE = ["rolltable", "call", "unseal"];
+const STRAY = "It does not belong in this roll's receipt.";
+
 /**
- * Checks a receipt, and returns the roll that it is for, with that roll's seat, intent and follow-up. A receipt may
+ * Checks a receipt, and returns the roll that it is for, with that roll's seat, intent, follow-up and call. It may
  * hold an earlier roll too, but only because that roll published the commit.
  * @param {LogRecord[]} receipt
  */
@@ -18,21 +23,50 @@ export function rollOfReceipt(receipt) {
   const roll = receipt.filter(({ kind }) => kind === "roll").at(-1);
   if (!roll) throw new VerificationError("unreadable", "This receipt holds no roll.");
   const intent = receipt.find(({ kind, seq }) => kind === "intent" && seq === roll.seq - 1);
-  const records = receipt.filter((record) => record !== intent && record.kind !== "rolltable");
+  const records = receipt.filter((record) => record !== intent && !ASIDE.includes(record.kind));
   const at = records.indexOf(roll);
   const [seat, followUp] = [records[1], records.at(at + 1)];
   atRecord(roll, () => {
     ensure(!roll.secrets || intent, MISSING_INTENT);
     checkCommit(records, at);
+    ensure(roll.call === undefined || records[at - 1].call !== roll.call, secondAnswer(roll.call));
+    ensure(!roll.shown || roll.visibility !== "blind" || seat.role === "gm", BLIND_SHOWN);
   });
   if (followUp) atRecord(followUp, () => checkFollowUp(seat, roll, followUp));
   checkDraws(receipt, roll, followUp);
-  return { seat, record: roll, intent, followUp };
+  return { seat, record: roll, intent, followUp, call: checkCall(receipt, seat, roll) };
+}
+
+/**
+ * Checks the call that a roll answers, and any opening of its target. Only the log shows the other answers.
+ * @param {LogRecord[]} receipt
+ * @param {LogRecord} seat
+ * @param {LogRecord} roll
+ */
+function checkCall(receipt, seat, roll) {
+  const called = receipt.find(({ kind, seq }) => kind === "call" && seq === roll.call && seq < roll.seq);
+  atRecord(roll, () =>
+    ensure(called || roll.call === undefined, "The call that it answers is missing from the receipt."),
+  );
+  /** @type {TrackedCall | undefined} */
+  let call;
+  for (const record of receipt.filter(({ kind }) => kind === "call" || kind === "unseal")) {
+    atRecord(record, () => {
+      if (record === called) call = new TrackedCall(record);
+      else {
+        ensure(call && record.opens === roll.call, STRAY);
+        call.unseal(record);
+      }
+      ensure(record.seat !== seat.seat || seat.role === "gm", "Only a GM may call for a roll, or reveal its target.");
+    });
+  }
+  atRecord(roll, () => call?.answer(roll));
+  return call;
 }
 
 /**
  * Checks that the records before a roll seat its roller and publish its commit, and that none is there for nothing.
- * @param {LogRecord[]} records The receipt, without its intent and its roll tables.
+ * @param {LogRecord[]} records The receipt, without its intent, its roll tables and its call.
  * @param {number} at The roll's index.
  */
 function checkCommit(records, at) {
@@ -49,7 +83,7 @@ function checkCommit(records, at) {
     "The receipt holds a record that does not belong to its roll.",
   );
 
-  const promised = publisher.next ?? publisher.seats?.[roll.seat ?? ""];
+  const promised = new Map(commitsIn(publisher)).get(roll.seat ?? "");
   ensure(
     promised === roll.commit,
     "Nothing in the receipt shows that its commit was published for this seat before the roll.",
@@ -85,7 +119,7 @@ function checkDraws(receipt, rolled, followUp) {
   for (const record of tables) {
     const { name = "", seq, rolltable } = record;
     atRecord(record, () => {
-      ensure(rolltable && seq < rolled.seq && named.get(name) === seq, "It does not belong in this roll's receipt.");
+      ensure(rolltable && seq < rolled.seq && named.get(name) === seq, STRAY);
       ensureRollTable(record);
     });
   }

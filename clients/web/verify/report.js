@@ -1,20 +1,22 @@
 /** Draws the part of a sound file's report that follows its verdict. */
 
-import { describeRoll } from "../../js/describe.js";
+import { describeRoll, describeShown, HOSTS_WORD } from "../../js/describe.js";
 import { describeMacro } from "../../js/macro-card.js";
-import { rollIn } from "../../js/records.js";
 import { labelOf } from "../../js/roll-values.js";
+import { targetResult } from "../../js/verdicts.js";
 import { drawDice } from "../shared/dice.js";
 import { fill, h } from "../shared/dom.js";
+import { drawCall, finalRoll } from "./call-report.js";
 import { drawMacroReport } from "./macro-report.js";
 import { summarizeProof } from "./summary.js";
 import { drawGrade, drawRelinks, drawSeatGrades } from "./witness-report.js";
 
+/** @import {FindRoll} from "./call-report.js" */
 /** @import {Report, RollRecords} from "./verifier.js" */
 
 /**
  * @param {Report} report
- * @param {(seq: number) => Promise<RollRecords | undefined>} find
+ * @param {FindRoll} find
  */
 export function drawDetails(report, find) {
   const { proved, notProved } = summarizeProof(report);
@@ -36,10 +38,14 @@ export function drawDetails(report, find) {
 
 /**
  * @param {Report} report
- * @param {RollRecords} shown
+ * @param {RollRecords} records
+ * @param {FindRoll} [find]
  */
-function drawRoll({ names, table }, { record, intent, followUp }) {
-  const roll = followUp ? rollIn(followUp, { original: record }) : rollIn(record);
+function drawRoll(report, records, find) {
+  const [{ names, table }, { record, intent, followUp }] = [report, records];
+  const roll = finalRoll(records);
+  const [shown, hit] = [describeShown(record), targetResult(roll)];
+  const privateSheets = Object.entries(roll?.private ?? {});
   const described = roll && describeRoll(roll, { wasHidden: Boolean(record.sealed) });
   const name = (/** @type {unknown} */ text) => h("bdi", {}, String(text));
   const values = Object.entries(roll?.data ?? {}).map(([key, value]) => `${labelOf(roll?.system, key)} = ${value}`);
@@ -81,9 +87,28 @@ function drawRoll({ names, table }, { record, intent, followUp }) {
         ),
         withValues,
       ],
+    shown !== undefined &&
+      (roll
+        ? h("p", { class: "hint" }, "While it was hidden the table was shown ", name(shown), ", which matches.")
+        : h(
+            "div",
+            { class: "row throw shown" },
+            h("span", { class: "hint" }, `What the table was shown. It is ${HOSTS_WORD}.`),
+            h("strong", { class: "headline" }, name(shown)),
+          )),
+    privateSheets.map(([sheet, seq]) =>
+      h("p", { class: "hint" }, "It read the private sheet of ", name(sheet), `, as #${seq} sealed it.`),
+    ),
+    drawCall(report, record, roll, find),
     h(
       "p",
       { class: "row" },
+      hit &&
+        h(
+          "span",
+          { class: `tag ${hit === "hit" ? "good" : "bad"}` },
+          `${hit === "hit" ? "Hit" : "Miss"}, against ${roll?.target}`,
+        ),
       described?.notes.map((note) => h("span", { class: "tag" }, note)),
       record.sealed &&
         h(
@@ -99,17 +124,17 @@ function drawRoll({ names, table }, { record, intent, followUp }) {
 /**
  * @param {Report} report
  * @param {RollRecords} last
- * @param {(seq: number) => Promise<RollRecords | undefined>} find
+ * @param {FindRoll} find
  */
 function drawFinder(report, last, find) {
   const number = h("input", { type: "number", min: 0, max: report.head?.seq, value: last.record.seq, required: true });
-  const place = h("div", { "aria-live": "polite" }, drawRoll(report, last));
+  const place = h("div", { "aria-live": "polite" }, drawRoll(report, last, find));
   const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
     const seq = number.valueAsNumber;
     fill(place, h("p", { class: "hint" }, "Looking…"));
     const found = await find(seq).then(
-      (shown) => (shown ? drawRoll(report, shown) : h("p", {}, whyNoRoll(report, seq))),
+      (shown) => (shown ? drawRoll(report, shown, find) : h("p", {}, whyNoRoll(report, seq))),
       () => h("p", {}, "The file could not be read again. Choose it once more."),
     );
     if (seq === number.valueAsNumber) fill(place, found);
@@ -127,7 +152,10 @@ function drawFinder(report, last, find) {
  * @param {Report} report
  * @param {number} seq
  */
-function whyNoRoll({ openIntent }, seq) {
+function whyNoRoll({ openIntent, calls }, seq) {
+  const answers = [...(calls.get(seq)?.answers.values() ?? [])].map((answer) => `#${answer}`).join(", ");
+  if (calls.has(seq))
+    return `Record #${seq} is a call. ${answers ? `Its answers: ${answers}.` : "Nobody answered it."}`;
   return seq === openIntent
     ? `Record #${seq} fixed a roll, but the log ends before that roll was made.`
     : `Record #${seq} is not a roll.`;

@@ -74,7 +74,7 @@ export class RollTableRules {
     const { kind, seq, of = seq, roll, sealed } = record;
     if (kind === "rolltable") this.#edit(record);
     if (kind === "reshuffle") this.#reshuffle(record);
-    if (sealed) this.#lastHidden = seq;
+    if (kind === "roll" && sealed) this.#lastHidden = seq;
     if (roll && isMacroSystem(roll.system)) this.#checkMacro(roll, of, kind === "roll" ? "public" : "gm");
   }
 

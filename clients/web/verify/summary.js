@@ -14,9 +14,10 @@ export function countOf(count, thing) {
  * Lists what the report proves and what it does not. Each item is a short claim and its explanation.
  * @param {import("./verifier.js").Report} report
  */
-export function summarizeProof({ form, counts, signed, relinks, openIntent, matched }) {
+export function summarizeProof({ form, counts, signed, relinks, openIntent, matched, hasFight, hasOpenedSheet }) {
   const isLog = form === "log";
   const { rolls, sealed, revealed, serverSeeded, pending, reseeds, witnessed, partlyWitnessed, draws } = counts;
+  const { shown, sealedSheetRolls, calls, sealedTargets, openedTargets } = counts;
   const notWitnessed = countNotWitnessed(counts);
   const replaced = relinks.filter(({ seat, by }) => by !== seat).length;
   const opened = rolls - sealed;
@@ -54,6 +55,25 @@ export function summarizeProof({ form, counts, signed, relinks, openIntent, matc
       "What was revealed is what was rolled.",
       `${isLog ? "Each revealed roll" : "It"} is the very one that its earlier record sealed.`,
     ],
+    calls > 0 &&
+      (isLog
+        ? [
+            "Nobody had a second try at a called roll.",
+            `In ${countOf(calls, "call")}, only the seats that were called answered, each once at most.`,
+          ]
+        : ["The roll was called for.", "It answers the call in this receipt, which was made before it."]),
+    openedTargets > 0 && [
+      "The target was not moved.",
+      `${isLog ? "Each revealed target" : "It"} is the very one that its call sealed before anyone rolled.`,
+    ],
+    Boolean(hasOpenedSheet) && [
+      "The revealed sheets were not changed afterwards.",
+      "Each is the very one that was sealed, and the open rolls that name it were made while it stood.",
+    ],
+    Boolean(hasFight) && [
+      "The order of initiative follows its rolls.",
+      "Each score that names an open roll is the total that the roll gives.",
+    ],
     sealed > 0 && !isLog && ["It seals a hidden roll.", "Only one roll can match that seal."],
     [
       "The table signed it.",
@@ -88,9 +108,25 @@ export function summarizeProof({ form, counts, signed, relinks, openIntent, matc
       isLog ? `The faces of ${countOf(sealed, "hidden roll")}.` : "Its faces and result.",
       "This file holds no reveal for them. A GM can make one.",
     ],
+    shown > 0 && [
+      `That the total shown${isLog ? ` for ${countOf(shown, "hidden roll")}` : ""} is true.`,
+      "It is the host's word until the roll is revealed. A false one then fails this check.",
+    ],
+    sealedTargets > 0 && [
+      isLog ? `The target of ${countOf(sealedTargets, "call")}.` : "The call's target.",
+      "It is fixed, but still sealed in this file. A GM can reveal it.",
+    ],
+    sealedSheetRolls > 0 && [
+      `That the values${isLog ? ` of ${countOf(sealedSheetRolls, "roll")}` : ""} were those of a private sheet.`,
+      "The sheet is not revealed in this file. Once a GM reveals it, `rollbridge verify` compares them, given the whole log.",
+    ],
+    Boolean(hasFight) && [
+      "The rest of a fight.",
+      "A score that a GM typed, or took from a roll that is still sealed, is the GM's word. Hidden combatants are not in the log.",
+    ],
     opened > 0 && [
       "That the total is right.",
-      "This page checks only the faces. To check that they are the dice that the formula asks for, and that they give this result, work it out by hand or use `rollbridge verify`, which replays the formula. The same goes for the words on a macro's card.",
+      "This page checks only the faces. To check that they are the dice that the formula asks for, and that they give this result, work it out by hand or use `rollbridge verify`, which replays the formula. The same goes for the words on a macro's card, and for any hit, pass or score that rests on a total.",
     ],
     draws > 0 && [
       "That the draws are the ones that the macro asks for.",
@@ -122,7 +158,7 @@ export function summarizeProof({ form, counts, signed, relinks, openIntent, matc
     ],
     opened > 0 && [
       "That a character's values were those on the sheet.",
-      "This page does not compare rolls with sheets, or check who may use or edit a sheet. `rollbridge verify` does, given the whole log.",
+      "This page does not compare a roll's values with any sheet, even a revealed one, or check who may use or edit a public sheet. `rollbridge verify` does, given the whole log.",
     ],
     reseeds > 0 && [
       `Why the seeds were replaced ${reseeds === 1 ? "once" : `${reseeds} times`}.`,

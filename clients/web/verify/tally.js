@@ -24,6 +24,11 @@ export class Tally {
     witnessed: 0,
     partlyWitnessed: 0,
     draws: 0,
+    shown: 0,
+    sealedSheetRolls: 0,
+    calls: 0,
+    sealedTargets: 0,
+    openedTargets: 0,
   };
   /** @type {SeatGrades[]} Every GM and player, in the order that they were seated. */
   seats = [];
@@ -33,9 +38,12 @@ export class Tally {
   names = new Map();
   /** @type {Map<string | undefined, SeatGrades>} */
   #seatsById = new Map();
+  /** @type {Set<number | undefined>} The sealed rolls that show a total. */
+  #shown = new Set();
 
   /**
-   * Counts a record in everything but `counts.records`, since a receipt has records that are not about its roll.
+   * Counts a record in everything but `counts.records`, since a receipt has records that are not about its roll, and
+   * `counts.sealedSheetRolls`, which the rules of private sheets work out.
    * @param {LogRecord} record
    * @param {LogRecord} [intent] The intent that the record completes.
    */
@@ -46,6 +54,13 @@ export class Tally {
     if (kind === "roll") this.#addRoll(record, gradeOf(record, intent));
     if (kind === "relink") this.#addRelink(record);
     if (kind === "reveal") [counts.sealed, counts.revealed] = [counts.sealed - 1, counts.revealed + 1];
+    if (record.shown) this.#shown.add(record.seq);
+    if (kind === "reveal") this.#shown.delete(record.of);
+    counts.shown = this.#shown.size;
+    if (kind === "call") counts.calls++;
+    if (kind === "call" && record.sealed) counts.sealedTargets++;
+    if (record.contents?.type === "target")
+      [counts.sealedTargets, counts.openedTargets] = [counts.sealedTargets - 1, counts.openedTargets + 1];
     if (kind === "keep") counts.pending--;
     if (kind === "reseed") counts.reseeds++;
     if ([...rowsDrawn(roll).values()].some((rows) => rows.length)) counts.draws++;

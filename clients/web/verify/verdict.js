@@ -147,10 +147,17 @@ function drawSummary(report, source) {
     "server-seeded": counts.serverSeeded,
     "from roll tables": counts.draws,
     sealed,
+    "showing only a total": counts.shown,
     revealed: counts.revealed,
+    "from a sheet still private": counts.sealedSheetRolls,
     void: counts.void,
     "awaiting a choice": counts.pending,
-  });
+  }).map(([name, count]) => count > 0 && `${count.toLocaleString("en")} ${name}`);
+  const ofCalls = Object.entries({
+    call: counts.calls,
+    "sealed target": counts.sealedTargets,
+    "revealed target": counts.openedTargets,
+  }).map(([thing, count]) => count > 0 && countOf(count, thing));
   return drawCard(
     signed ? tone : "warn",
     signed || seenLater !== undefined ? title : "Only partly checked",
@@ -168,9 +175,7 @@ function drawSummary(report, source) {
       h(
         "p",
         { class: "row" },
-        tally
-          .filter(([, count]) => count)
-          .map(([name, count]) => h("span", { class: "tag" }, `${count.toLocaleString("en")} ${name}`)),
+        [...tally, ...ofCalls].map((text) => text && h("span", { class: "tag" }, text)),
       ),
     h("p", { class: "hint" }, source),
   );

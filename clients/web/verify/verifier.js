@@ -6,12 +6,14 @@ import { followsUp } from "../../js/records.js";
 import { describeBadRecord, readRollAt } from "./bad-record.js";
 import { VerificationError, ensure } from "./errors.js";
 import { RecordReader } from "./file-reader.js";
+import { GameRules } from "./game-rules.js";
 import { IntentRules } from "./intent-rules.js";
 import { KeptRules, MismatchError } from "./kept-rules.js";
 import { LogRules } from "./log-rules.js";
 import { rollOfReceipt } from "./receipt-rules.js";
 import { RollTableRules } from "./roll-table-rules.js";
 import { ensureIsRecord, ensureSchema } from "./schema.js";
+import { SealRules } from "./seal-rules.js";
 import { Tally } from "./tally.js";
 
 /** @import {Findings, LogRecord} from "../../js/types.js" */
@@ -36,6 +38,9 @@ import { Tally } from "./tally.js";
  * @property {Tally["relinks"]} relinks
  * @property {boolean} signed Whether this browser could check the signatures.
  * @property {Map<string | undefined, string>} names Each seat's name, by its id.
+ * @property {Map<number | undefined, import("./call-rules.js").TrackedCall>} calls Each call, by its seq.
+ * @property {boolean} [hasFight] Whether a log has an order of initiative.
+ * @property {boolean} [hasOpenedSheet] Whether a log reveals a private sheet.
  * @property {LogRecord} [table] The first record.
  * @property {LogRecord} [head] The last record that passed.
  * @property {RollRecords} [roll] The receipt's roll, or the log's last roll.
@@ -52,8 +57,8 @@ import { Tally } from "./tally.js";
 
 // Signatures are checked off the page's thread, so a batch keeps several cores busy.
 const BATCH = 64;
-// A receipt has up to six records about its roll, and the 100 roll tables that a macro may reach.
-const MAX_IN_RECEIPT = 106;
+// A receipt has up to eight records about its roll, and the 100 roll tables that a macro may reach.
+const MAX_IN_RECEIPT = 108;
 
 /**
  * @param {Blob} file
@@ -119,6 +124,7 @@ class FileVerifier {
     form: "log",
     signed: true,
     names: this.#tally.names,
+    calls: new Map(),
     counts: this.#tally.counts,
     seats: this.#tally.seats,
     relinks: this.#tally.relinks,
@@ -136,6 +142,8 @@ class FileVerifier {
   /** @type {RecordChecker | undefined} */
   #checker;
   #rules = new LogRules();
+  #game = new GameRules(this.#rules, this.report.calls);
+  #seals = new SealRules();
   #rollTables = new RollTableRules();
   #intents = new IntentRules(this.#tally.names);
   /** @type {{record: LogRecord, line: number, authentic: Promise<Findings>}[]} */
@@ -198,13 +206,11 @@ class FileVerifier {
       this.#kept.add(record);
       if (this.report.form === "log") this.#rules.add(record);
       else ensure(this.#receipt.push(record) <= MAX_IN_RECEIPT, "It does not belong in this roll's receipt.");
+      await this.#seals.add(record);
       const intent = await this.#intents.add(record);
-      const { check } = await /** @type {RecordChecker} */ (this.#checker).check({ record }, authentic);
+      const { check, roller } = await /** @type {RecordChecker} */ (this.#checker).check({ record }, authentic);
       ensure(check.status !== "failed", check.problem ?? "");
-      if (this.report.form === "log") {
-        this.#rollTables.add(record);
-        this.#addToReport(record, intent);
-      }
+      if (this.report.form === "log") this.#addToLog(record, intent, roller?.seat);
       this.report.counts.records++;
       this.report.table ??= record;
       this.report.head = record;
@@ -222,8 +228,27 @@ class FileVerifier {
     report.openIntent = this.#rules.openIntent;
   }
 
+  /**
+   * Makes the checks that rely on a record's dice and seals being right, and then counts it.
+   * @param {LogRecord} record
+   * @param {LogRecord} [intent] The intent that the record completes.
+   * @param {string} [roller] The seat that rolled, if the record holds a roll.
+   */
+  #addToLog(record, intent, roller) {
+    const { report } = this;
+    this.#rollTables.add(record);
+    this.#game.add(record, roller);
+    this.#addToReport(record, intent);
+    report.counts.sealedSheetRolls = this.#game.sealedSheetRolls;
+    report.hasFight ||= record.kind === "initiative";
+    report.hasOpenedSheet ||= record.contents?.type === "sheet";
+  }
+
   #finishReceipt() {
-    const { seat, record, intent, followUp } = rollOfReceipt(this.#receipt);
+    const { seat, record, intent, followUp, call } = rollOfReceipt(this.#receipt);
+    if (call) this.report.calls.set(record.call, call);
+    if ((record.roll ?? followUp?.roll)?.private) this.report.counts.sealedSheetRolls = 1;
+    for (const one of this.#receipt) if (one.kind === "call" || one.kind === "unseal") this.#addToReport(one);
     this.#addToReport(seat);
     this.#addToReport(record, intent);
     if (followUp) this.#addToReport(followUp);
