@@ -130,12 +130,12 @@ export class CallWatcher {
       else this.#update(seq, { entries: new Map([[seq, entry]]), names: new Map() });
     }
     if (record.kind === "unseat" || record.kind === "end")
-      for (const [other, call] of this.#known) if (call.status.open) this.#update(other, call);
+      for (const [other, call] of [...this.#known]) if (call.status.open) this.#update(other, call);
 
     const named = entry.contents?.type === "sheet" ? undefined : (record.call ?? record.opens);
     if (named === undefined && !isFollowUp(record)) return;
     for (const { meanwhile } of this.#loading.values()) meanwhile.push(entry);
-    for (const [other, call] of this.#known) {
+    for (const [other, call] of [...this.#known]) {
       if (!bearsOnCall(record, other, call.entries)) continue;
       if (needsOriginal(entry)) this.#fetchInBackground(other);
       else this.#update(other, { ...call, entries: call.entries.set(seq, entry) });
