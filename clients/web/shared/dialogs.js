@@ -212,6 +212,28 @@ export function field(label, control, classes = "grow") {
 }
 
 /**
+ * Wraps a checkbox in a label, whose text shows beside it.
+ * @param {string} label
+ * @param {HTMLInputElement} box
+ * @param {string} [hint]
+ */
+export function tick(label, box, hint) {
+  return h("label", { class: "tick" }, box, h("span", {}, h("bdi", {}, label), hint && h("small", {}, " ", hint)));
+}
+
+/**
+ * Makes Enter submit a text box's form. Shift+Enter still adds a line.
+ * @param {HTMLTextAreaElement} box
+ */
+export function submitOnEnter(box) {
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    if (!event.repeat) box.form?.requestSubmit();
+  });
+}
+
+/**
  * Set a select's options, keeping its choice if that is still among them.
  * @param {HTMLSelectElement} select
  * @param {string[][]} options Pairs of a value and its text.

@@ -1,5 +1,6 @@
 /** Draws dice. Each mark shows as a shape or a sign as well as a colour, and is part of the die's accessible name. */
 
+import { naturalOf } from "../../js/verdicts.js";
 import { fill, h, svg } from "./dom.js";
 
 /** @typedef {{sides: number, face: number, term?: number, value?: number, marks?: string[]}} Die */
@@ -45,6 +46,9 @@ const SIGNS = new Map([
   ["exploded", "!"],
 ]);
 
+/** A natural high or low looks like a die with this mark. */
+export const NATURAL_MARKS = { high: "critical", low: "fumble" };
+
 /**
  * Draws a result's dice in the order rolled, grouped by term. If there are more than `maxShown`, a button shows the
  * rest.
@@ -77,13 +81,16 @@ export function drawDie(die, kind) {
   const shape = /** @type {Shape} */ (SHAPES[kind ?? die.sides] ?? SHAPES.other);
   const shown = kind === "fate" ? ["−", "", "+"][die.face - 1] : kind === "coin" ? "TH"[die.face - 1] : `${die.face}`;
   const name = nameOf(die, kind);
-  const signs = [...SIGNS].filter(([mark]) => marks.includes(mark)).map(([, sign]) => sign);
+  const natural = naturalOf(die);
+  const looks = [...marks, natural && NATURAL_MARKS[natural]];
+  const signs = [...SIGNS].filter(([mark]) => looks.includes(mark)).map(([, sign]) => sign);
+  const looksAsData = { "data-marks": marks.join(" "), "data-natural": natural };
   const counted =
     !kind && die.value && die.value !== (marks.includes("failure") ? -1 : marks.includes("success") ? 1 : 0);
   const digits = shown?.length ?? 0;
   return h(
     "span",
-    { class: "die", role: "img", "aria-label": name, title: name, "data-marks": marks.join(" ") },
+    { class: "die", role: "img", "aria-label": name, title: name, ...looksAsData },
     svg(
       "svg",
       { viewBox: "0 0 40 40", "aria-hidden": "true" },

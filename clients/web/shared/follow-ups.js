@@ -1,20 +1,27 @@
 /** Keeps track of what has become of each roll: whether it was revealed, its dice chosen, or its effects applied. */
 
 import { describeEntry } from "../../js/rollbridge.js";
+import { Answers } from "./answers.js";
 import { loadStored } from "./storage.js";
 
 /** @import {Entry, Table} from "../../js/rollbridge.js" */
-/** @typedef {import("../../js/rollbridge.js").FollowUps} Seqs */
+/** @typedef {import("../../js/rollbridge.js").FollowUps & {isUnsure?: boolean, isDisputed?: boolean}} Known */
 /**
- * The seqs of a roll's reveal and keep, and what `describeRoll` needs to know of its effects.
- * @typedef {{reveal?: number, keep?: number, applied?: number | boolean, ended?: boolean}} RollStatus
+ * What has become of a roll. `applied` and `ended` are what `describeRoll` needs to know of its effects.
+ * @typedef {object} RollStatus
+ * @property {number} [reveal]
+ * @property {number} [keep]
+ * @property {number | boolean} [applied]
+ * @property {boolean} [ended]
+ * @property {boolean} [isDisputed] Whether its reveal or its keep failed its check.
+ * @property {import("./answers.js").Answer} [answer] The call that it answers.
  */
 
 // This is far more than a page shows at once. The service says again what became of any roll that is fetched later.
 const MAX_ROLLS = 10_000;
 
 export class FollowUps {
-  /** @type {Map<number, Seqs & {isUnsure?: boolean}>} By the seq of the roll. */
+  /** @type {Map<number, Known>} By the seq of the roll. */
   #rolls = new Map();
   /** @type {Set<number>} */
   #asking = new Set();
@@ -27,6 +34,7 @@ export class FollowUps {
   /** @param {Table} table */
   constructor(table) {
     this.#table = table;
+    this.answers = new Answers(table, (seq) => this.#notify(seq));
     table.on("entry", (entry) => this.#noteStreamed(entry));
   }
 
@@ -42,6 +50,7 @@ export class FollowUps {
   /** Forgets everything. After a new history is accepted, the same seqs mean other records. */
   clear() {
     this.#rolls.clear();
+    this.answers.clear();
     this.#firstStreamed = undefined;
   }
 
@@ -50,10 +59,13 @@ export class FollowUps {
    * @param {Entry} entry
    */
   note(entry) {
-    const { record, seq } = entry;
+    const { record, contents, seq } = entry;
     const { rollSeq, followsUp } = describeEntry(entry);
-    if (record.kind === "sheet" && record.applies !== undefined) this.#update(record.applies, { apply: seq });
-    if (followsUp !== undefined) this.#update(followsUp, { [record.kind]: seq });
+    const applies = record.kind === "privatesheet" && contents?.type === "sheet" ? contents.applies : record.applies;
+    const isDisputed = entry.check.status === "failed" || undefined;
+    this.answers.note(entry);
+    if (applies !== undefined) this.#update(applies, { apply: seq });
+    if (followsUp !== undefined) this.#update(followsUp, { [record.kind]: seq, ...(isDisputed && { isDisputed }) });
     if (rollSeq !== undefined && entry.followUps) this.#update(rollSeq, entry.followUps);
   }
 
@@ -63,10 +75,10 @@ export class FollowUps {
    */
   statusOf(entry) {
     const { rollSeq = entry.seq } = describeEntry(entry);
-    const { reveal, keep, apply, isUnsure } = this.#rolls.get(rollSeq) ?? {};
+    const { reveal, keep, apply, isUnsure, isDisputed } = this.#rolls.get(rollSeq) ?? {};
     const applied = apply ?? (this.#wasAppliedByOlderPage(entry) || (isUnsure ? undefined : false));
     if (applied === undefined) this.#ask(rollSeq, entry.seq);
-    return { reveal, keep, applied, ended: this.#table.ended };
+    return { reveal, keep, applied, ended: this.#table.ended, isDisputed, answer: this.answers.answerOf(entry) };
   }
 
   /** @param {Entry} entry */
@@ -106,7 +118,7 @@ export class FollowUps {
 
   /**
    * @param {number} seq
-   * @param {Seqs & {isUnsure?: boolean}} news
+   * @param {Known} news
    */
   #update(seq, news) {
     const before = this.#rolls.get(seq) ?? {};

@@ -7,6 +7,14 @@ export const ROLES = { gm: "GM", player: "Player", spectator: "Spectator" };
 const VALUE_GROUPS = { vice: "Vice", relationship: "relationship", taint: "taint" };
 
 /**
+ * Whether a system is a game, whose formulas have their own difficulty, and not a dice notation.
+ * @param {string} system
+ */
+export function isGame(system) {
+  return system === "middens" || system === "viscounts";
+}
+
+/**
  * Returns the name of a sheet's value as a player knows it: "Gambling (Vice)" for the key "vice.Gambling".
  * @param {string} key
  */

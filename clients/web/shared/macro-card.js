@@ -1,9 +1,9 @@
 /** Draws the body of a macro's card: its titles, fields and text, with a button for each roll that shows its dice. */
 
 import { withOneMark } from "../../js/punctuation.js";
-import { loneRoll } from "../../js/rollbridge.js";
+import { loneRoll, naturalOf } from "../../js/rollbridge.js";
 import { decksIn } from "./decks.js";
-import { drawDice } from "./dice.js";
+import { drawDice, NATURAL_MARKS } from "./dice.js";
 import { fill, h } from "./dom.js";
 
 /** @import {CardDraw, CardMessage, CardPart, CardRoll, DiceGroup, MacroCard, Roll} from "../../js/rollbridge.js" */
@@ -215,10 +215,10 @@ class MacroWriter {
     const drawRows = () =>
       this.#each(roll.draws, (draw, index) => h("span", {}, index > 0 && this.#text(", "), this.#draw(draw, line)));
     if (roll.onlyDraws) return h("span", {}, drawRows());
-    const marks = roll.groups.flatMap(({ dice }) =>
-      dice.flatMap(({ marks }) => (marks.includes("dropped") || marks.includes("rerolled") ? [] : marks)),
+    const naturals = roll.groups.flatMap(({ dice }) => dice.map(naturalOf));
+    const looks = Object.entries(NATURAL_MARKS).flatMap(([natural, mark]) =>
+      naturals.some((one) => one === natural) ? mark : [],
     );
-    const looks = ["critical", "fumble"].filter((mark) => marks.includes(mark));
     // A number that no die went into must not pass for a roll.
     if (!usesDice(roll)) looks.push("constant");
     const name = `${roll.total}, from ${roll.formula}`;

@@ -3,12 +3,13 @@
  * hidden rolls at the end of a reveal.
  */
 
-import { describeCheck, describeEntry, describeMacro, describeRoll, loneRoll, partsText } from "../../js/rollbridge.js";
+import { describeCheck, describeEntry, describeMacro, HOSTS_WORD, loneRoll, partsText } from "../../js/rollbridge.js";
 import { drawDice } from "./dice.js";
 import { h } from "./dom.js";
 import { drawMacro } from "./macro-card.js";
+import { describeOwnRoll, drawJudgement, drawNatural, drawVerdict, verdictOf, verdictText } from "./roll-verdict.js";
 
-/** @import {Entry, Roll} from "../../js/rollbridge.js" */
+/** @import {describeRoll, Entry, Roll} from "../../js/rollbridge.js" */
 /** @import {RollStatus} from "./follow-ups.js" */
 /** @import {MacroOptions} from "./macro-card.js" */
 
@@ -36,6 +37,14 @@ export function seatColourClass(id) {
  */
 export function isRoll(entry) {
   return describeEntry(entry).display === "roll";
+}
+
+/**
+ * Whether an entry is drawn as a call's card. One that failed its check is not, since nobody should answer it.
+ * @param {Entry} entry
+ */
+export function isCall(entry) {
+  return entry.record.kind === "call" && isListed(entry) && entry.check.status !== "failed";
 }
 
 /**
@@ -113,17 +122,18 @@ export function checkMark({ check, seq }, onclick, status) {
 export function drawRoll(entry, seats, { status = {}, dice, maxDice, footer, macro } = {}) {
   const { record, check, seq } = entry;
   const { roll, followsUp, rollSeq, wasHidden } = describeEntry(entry);
-  const described = roll && describeRoll(roll, { wasHidden, ...status });
+  const [described, verdict] = [describeOwnRoll(entry, status), verdictOf(entry, status)];
   const hidden = HIDDEN[record.visibility ?? ""];
-  // If the headline leaves the total out, because it is only the size of a set, so does the card.
-  const total = described?.headline !== described?.outcome && described?.total;
+  const total = verdict?.total;
   const whole = describeMacro(roll);
   // A macro that comes to one formula, as `1d20+?{Bonus}` does, looks like any other roll.
   const lone = whole?.messages.length === 1 ? loneRoll(whole.messages[0]) : undefined;
   const single = total && lone && !roll?.result.detail?.draws ? lone : undefined;
   const card = single ? undefined : whole;
   const titles = card?.messages.slice(0, 1).map(({ title }) => partsText(title)) ?? [];
-  const labels = [...new Set([roll?.label, single?.label])].filter((label) => label && !titles.includes(label));
+  // A shown total has only its purpose to say what it is.
+  const caption = record.shown && record.purpose;
+  const labels = [...new Set([caption, roll?.label, single?.label])].filter((one) => one && !titles.includes(one));
   const looks = [hidden && "veiled", card ? "has-macro" : !total && "worded", check.status === "failed" && "failed"];
   const told = wasHidden && followsUp !== undefined ? splitRevealText(entry, seats) : undefined;
   const roller = entry.roller ?? told?.roller;
@@ -146,6 +156,7 @@ export function drawRoll(entry, seats, { status = {}, dice, maxDice, footer, mac
       roller && roller.name !== who && h("small", {}, h("bdi", {}, roller.name)),
       labels.map((label) => h("bdi", { class: "label" }, label)),
       hidden && h("span", { class: "tag veil" }, hidden),
+      roll && !card && drawNatural(roll),
       deed && h("small", { class: "deed" }, deed, h("bdi", {}, entry.who)),
     ),
     roll && card && [drawMacro(card, roll, { who, ...macro }), values],
@@ -154,16 +165,9 @@ export function drawRoll(entry, seats, { status = {}, dice, maxDice, footer, mac
         h("div", { class: "inputs" }, h("code", { class: "formula" }, single?.formula ?? roll.formula), values),
         dice ?? drawDice(roll.result, maxDice),
       ],
-    described &&
-      !card &&
-      !isSettled &&
-      h(
-        "p",
-        { class: `verdict ${described.tone}` },
-        total && h("strong", { class: total.length > 5 ? "total long" : "total" }, total),
-        described.outcome && h("span", { class: "outcome" }, described.outcome),
-      ),
-    drawNotes(entry, described, status),
+    verdict?.isHostsWord && h("p", { class: "inputs hint hosts-word" }, HOSTS_WORD),
+    verdict && !card && !isSettled && drawVerdict(verdict),
+    drawNotes(entry, described, status, drawTargetNotes(entry, verdict, status, Boolean(card))),
     told && h("p", { class: "told hint" }, h("bdi", {}, roller?.name ?? "The roller"), told.count),
     check.problem && h("p", { class: "problem" }, check.problem),
     h("footer", {}, h("span", { class: "seq" }, `#${seq}`), footer),
@@ -201,13 +205,34 @@ function drawValues({ overrides = [] }, described) {
 }
 
 /**
+ * Draws the notes on what a roll answers, and on what it had to reach.
+ * @param {Entry} entry
+ * @param {import("./roll-verdict.js").RollVerdict | undefined} verdict
+ * @param {RollStatus} status
+ * @param {boolean} isMacro A macro's card has no other place for its verdict.
+ */
+function drawTargetNotes({ record, roll }, verdict, { answer, reveal }, isMacro) {
+  const note = (/** @type {string} */ text, kind = "") => h("li", { class: kind }, h("bdi", {}, text));
+  const [{ shown }, purpose] = [record, answer?.call?.record.purpose];
+  const hasOwnPurpose = record.purpose && !shown && record.purpose !== purpose;
+  return [
+    answer && note(`Answers #${answer.seq}${purpose ? `: ${purpose}` : ""}`),
+    hasOwnPurpose && note(`For: ${record.purpose}`),
+    verdict?.against && note(`Against ${verdict.against}`),
+    isMacro && verdict?.against && verdict.words && h("li", {}, drawJudgement(verdict.words, verdict.tone)),
+    answer?.place?.changed && note(`Changed formula: the call was for ${answer.place.formula}`, "changed"),
+    shown && roll && reveal === undefined && note(`Everyone sees the ${shown.outcome ? "outcome" : "total"}`),
+  ].filter(Boolean);
+}
+
+/**
  * @param {Entry} entry
  * @param {ReturnType<typeof describeRoll> | undefined} described
  * @param {RollStatus} status
+ * @param {import("./dom.js").Leaf[]} first Notes that are drawn already.
  */
-function drawNotes({ record, roll }, described, { applied }) {
+function drawNotes({ roll }, described, { applied }, first) {
   const notes = [
-    record.purpose && `For: ${record.purpose}`,
     // The edit is public, even to a seat that may not see the roll.
     !roll && typeof applied === "number" && `Applied to a sheet in #${applied}`,
     ...(described?.notes ?? []),
@@ -218,7 +243,7 @@ function drawNotes({ record, roll }, described, { applied }) {
   const items = notes.map((note, index) =>
     h("li", { class: index >= firstOverride ? "override" : note === due && "due" }, h("bdi", {}, note)),
   );
-  return items.length > 0 && h("ul", { class: "notes plain" }, items);
+  return first.length + items.length > 0 && h("ul", { class: "notes plain" }, first, items);
 }
 
 /**
@@ -239,13 +264,14 @@ function splitRevealText({ text }, seats) {
  * @param {Entry} entry
  * @param {RollStatus} [status]
  */
-export function screenReaderText(entry, status) {
-  const { who, roller, check, witnessing } = entry;
+export function screenReaderText(entry, status = {}) {
+  const { record, who, roller, check, witnessing } = entry;
   const { roll, wasHidden, followsUp } = describeEntry(entry);
-  const described = roll && describeRoll(roll, { wasHidden, ...status });
-  const name = roll?.label ?? (describeMacro(roll) ? "a macro" : roll?.formula);
+  const [described, verdict] = [describeOwnRoll(entry, status), verdictOf(entry, status)];
+  const name = roll?.label ?? (describeMacro(roll) ? "a macro" : (roll?.formula ?? record.purpose ?? "in secret"));
   const revealed = wasHidden && followsUp !== undefined ? `${who} revealed that ` : "";
-  const what = described ? `${name}: ${described.headline}` : "in secret";
+  const isPlain = described && !status.answer && !verdict?.against;
+  const what = verdict ? `${name}: ${isPlain ? described.headline : verdictText(verdict)}` : "in secret";
   const effects = described?.effects ? ` ${described.effects.text}.` : "";
   const doubt = witnessing?.tone === "warn" ? ` ${witnessing.mark}.` : "";
   const ending = check.problem ? ` Check failed. ${check.problem}` : doubt;

@@ -1,10 +1,12 @@
 /** Draws entries on the table's page, with buttons to reveal a roll, choose dice, apply effects and get a receipt. */
 
+import { drawCall } from "../calls/card.js";
 import { button, confirm, form, toast } from "../shared/dialogs.js";
 import { drawDie } from "../shared/dice.js";
 import { fill, h, refill } from "../shared/dom.js";
 import { FollowUps } from "../shared/follow-ups.js";
-import { checkMark, drawMarks, drawRoll, isRoll, laterRecord } from "../shared/roll-card.js";
+import { checkMark, drawMarks, drawRoll, isCall, isRoll, laterRecord } from "../shared/roll-card.js";
+import { applyTotalButton } from "../sheets/apply-total.js";
 import { offerEffects } from "../sheets/effects.js";
 import { showProof } from "./proof.js";
 import { forgetUnaskedRolls, noteUnaskedRoll, unaskedRolls } from "./unasked-rolls.js";
@@ -21,13 +23,19 @@ export class Cards {
   #drawn = new WeakMap();
   #wasStopped = false;
   #table;
+  #sheets;
 
-  /** @param {Table} table */
-  constructor(table) {
+  /**
+   * @param {Table} table
+   * @param {import("../sheets/sheets.js").Sheets} sheets
+   */
+  constructor(table, sheets) {
     this.#table = table;
+    this.#sheets = sheets;
     /** Whoever fetches entries to draw passes them to its `note`. */
     this.followUps = new FollowUps(table);
     this.followUps.onChange((seq) => this.#redraw(seq));
+    this.followUps.answers.onCallChange((seq) => this.#redrawAll(`.call[data-call="${Number(seq)}"]`));
     table.on("state", () => {
       if (this.#wasStopped !== this.#isStopped) this.#redraw();
       this.#wasStopped = this.#isStopped;
@@ -64,19 +72,24 @@ export class Cards {
 
   /** @param {Entry} entry */
   draw(entry) {
-    const card = isRoll(entry) ? this.#drawRollCard(entry) : this.#drawLine(entry);
+    const card = isRoll(entry) || isCall(entry) ? this.#drawCard(entry) : this.#drawLine(entry);
     this.#drawn.set(card, entry);
     return card;
   }
 
   /** @param {number} [seq] The roll whose cards to redraw. If it is left out, all are redrawn. */
   #redraw(seq) {
-    for (const card of document.querySelectorAll(seq === undefined ? ".roll" : `.roll[data-roll="${Number(seq)}"]`)) {
+    this.#redrawAll(seq === undefined ? ".roll, .call" : `.roll[data-roll="${Number(seq)}"]`);
+  }
+
+  /** @param {string} selector */
+  #redrawAll(selector) {
+    for (const card of document.querySelectorAll(selector)) {
       const entry = this.#drawn.get(card);
       if (!entry) continue;
       const hadFocus = card.contains(document.activeElement);
       card.classList.remove("fresh");
-      refill(card, [...this.#drawRollCard(entry).children]);
+      refill(card, [...this.#drawCard(entry).children]);
       if (hadFocus && !card.contains(document.activeElement)) card.querySelector("button")?.focus();
     }
   }
@@ -91,6 +104,13 @@ export class Cards {
       h("bdi", {}, entry.text),
       failed,
     );
+  }
+
+  /** @param {Entry} entry A roll or a call. */
+  #drawCard(entry) {
+    if (isRoll(entry)) return this.#drawRollCard(entry);
+    const context = { table: this.#table, sheets: this.#sheets, followUps: this.followUps };
+    return drawCall(context, entry, { mayAsk: !this.#isStopped, footer: drawTime(entry.record.time) });
   }
 
   /** @param {Entry} entry */
@@ -112,6 +132,7 @@ export class Cards {
       mayReveal && button("Reveal", () => this.#reveal(entry), "small", `Reveal #${seq}`),
       later && (mayAsk ? button(later.text, () => this.inspect(later.seq), "small quiet") : h("span", {}, later.text)),
       mayPlay && offerEffects(table, this.followUps, entry),
+      mayPlay && applyTotalButton(table, this.#sheets, entry),
       drawMarks(entry, () => this.#showProof(entry), status),
     ];
     return drawRoll(entry, table.seats, {

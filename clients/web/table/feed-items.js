@@ -2,9 +2,9 @@
 
 import { h } from "../shared/dom.js";
 import { readBack } from "../shared/read-back.js";
-import { isListed, isRoll } from "../shared/roll-card.js";
+import { isCall, isListed, isRoll } from "../shared/roll-card.js";
 
-/** @import {Entry, Table} from "../../js/rollbridge.js" */
+/** @import {Combatant, Entry, Table} from "../../js/rollbridge.js" */
 /**
  * An item stands for the records from `first` to `last`. With a `run`, they are one seat's changes to roll tables, and
  * `entry` is the last of them. With no `entry`, they are records that only History lists.
@@ -16,6 +16,27 @@ const MAX_LINES_IN_A_ROW = 10;
 const MIN_ROLLS = 20;
 const PAGE = 100;
 const MAX_PAGES = 4;
+
+/** Picks the entries that are news to this seat, and leaves the rest to History. It takes them oldest first. */
+export class NewsFilter {
+  /** @type {string | undefined} The fight's order, as this seat last saw it. */
+  order;
+
+  /** @param {Entry} entry */
+  accepts(entry) {
+    const { record, contents, check } = entry;
+    if (check.status === "failed") return true;
+    if (record.kind === "privatesheet") return Boolean(contents);
+    if (record.kind === "unseal") return contents?.type !== "sheet" || Boolean(record.public);
+    if (record.kind !== "initiative") return record.kind !== "turn" && isListed(entry);
+    /** @type {Combatant[]} */
+    const order = contents?.type === "order" ? contents.order : (record.order ?? []);
+    const places = order.map(({ id, name, score, hidden }) => [id, name, score, hidden]);
+    const before = this.order;
+    this.order = JSON.stringify([Boolean(record.round), places]);
+    return this.order !== before;
+  }
+}
 
 /**
  * @param {Entry} entry
@@ -35,6 +56,10 @@ export function addItem(items, item) {
   const run = joinRun(items.at(-1), item);
   if (run) items.pop();
   items.push(run ?? item);
+  // A call's card follows its answers up the feed, so that they do not push it out of sight.
+  const answered = item.entry?.record.kind === "roll" ? item.entry.record.call : undefined;
+  const index = answered === undefined ? -1 : items.findIndex(({ entry }) => entry?.seq === answered);
+  if (index >= 0) items.push({ ...items.splice(index, 1)[0] });
   // A long stretch with no roll keeps its latest lines, and one more that stands for the rest.
   const stretch = items.slice(-MAX_LINES_IN_A_ROW - 2);
   if (stretch.length === MAX_LINES_IN_A_ROW + 2 && stretch.every(isLine))
@@ -47,7 +72,7 @@ export function addItem(items, item) {
 
 /** @param {FeedItem} item */
 function isLine({ entry }) {
-  return !entry || (!isRoll(entry) && entry.check.status !== "failed");
+  return !entry || (!isRoll(entry) && !isCall(entry) && entry.check.status !== "failed");
 }
 
 /**
@@ -100,7 +125,12 @@ export async function earlierItems(table, before, wanted) {
     /** @type {{entries: Entry[], next?: number}} */
     const page = await table.history({ before: next, order: "newest", limit: PAGE });
     entries.push(...page.entries.filter(isListed));
-    items = entries.map(itemOf).reverse().reduce(addItem, []);
+    const news = new NewsFilter();
+    items = entries
+      .map(itemOf)
+      .reverse()
+      .filter(({ entry }) => entry && news.accepts(entry))
+      .reduce(addItem, []);
     next = page.next;
   }
   const missing = Math.min(MIN_ROLLS - entries.filter(isRoll).length, wanted - items.length);

@@ -2,8 +2,8 @@
 
 import { button } from "../shared/dialogs.js";
 import { byId, fill, h } from "../shared/dom.js";
-import { isListed, isRoll, screenReaderText } from "../shared/roll-card.js";
-import { addItem, drawSummary, earlierItems, itemOf } from "./feed-items.js";
+import { isCall, isRoll, screenReaderText } from "../shared/roll-card.js";
+import { addItem, drawSummary, earlierItems, itemOf, NewsFilter } from "./feed-items.js";
 
 /** @import {Entry, Table} from "../../js/rollbridge.js" */
 /** @import {FeedItem} from "./feed-items.js" */
@@ -25,6 +25,7 @@ export class Feed {
   #items = [];
   /** @type {Map<FeedItem, HTMLElement>} */
   #drawn = new Map();
+  #news = new NewsFilter();
   #isDrawDue = false;
   /** @type {{first?: number, hasEarlier?: boolean}} The stream's first seq, and whether the feed is filled. */
   #start = {};
@@ -51,6 +52,7 @@ export class Feed {
   clear() {
     this.#items = [];
     this.#start = {};
+    this.#news = new NewsFilter();
     this.#cards.forget();
     this.#draw();
   }
@@ -62,7 +64,7 @@ export class Feed {
   /** @param {Entry} entry */
   #add(entry) {
     this.#start.first ??= entry.seq;
-    if (!isListed(entry)) return;
+    if (!this.#news.accepts(entry)) return;
     if (addItem(this.#items, itemOf(entry)).length > MAX_SHOWN) {
       this.#items.shift();
       // Anything earlier would now leave a gap.
@@ -87,7 +89,10 @@ export class Feed {
       const { items, entries } = await earlierItems(this.#table, start.first, MAX_SHOWN - this.#items.length);
       if (start !== this.#start) return;
       for (const entry of entries) this.#cards.followUps.note(entry);
-      this.#items = [...items, ...this.#items].reduce(addItem, []).slice(-MAX_SHOWN);
+      const news = new NewsFilter();
+      const all = [...items, ...this.#items].filter(({ entry }) => !entry || news.accepts(entry));
+      this.#items = all.reduce(addItem, []).slice(-MAX_SHOWN);
+      this.#news.order ??= news.order;
       this.#drawSoon();
     } catch {
       // The next connection tries again. Until then, the earlier rolls are under "Older rolls".
@@ -122,7 +127,7 @@ export class Feed {
     }
     const hasOlder = Boolean(this.#items[0]?.first);
     this.#older.hidden = !hasOlder || this.#table.state === "closed";
-    this.#empty.hidden = hasOlder || this.#items.some(({ entry }) => entry && isRoll(entry));
+    this.#empty.hidden = hasOlder || this.#items.some(({ entry }) => entry && (isRoll(entry) || isCall(entry)));
     if (room < 0) this.#drawSoon();
   }
 

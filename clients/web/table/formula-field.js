@@ -1,5 +1,6 @@
 /** The roll box's text field. It grows with its text, rolls on Enter, and recalls rolls with the arrow keys. */
 
+import { submitOnEnter } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
 import { indexOfPosition } from "./formula-notices.js";
 
@@ -28,6 +29,7 @@ export class FormulaField {
   /** @param {import("./pending-roll.js").PendingRoll} pending */
   constructor(pending) {
     this.#pending = pending;
+    submitOnEnter(this.element);
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
     this.element.addEventListener("input", () => pending.type(this.element.value));
     // The text wraps anew when the phone is turned, or when the box comes back into view.
@@ -69,10 +71,6 @@ export class FormulaField {
   #onKey(event) {
     const box = this.element;
     if (event.isComposing || event.shiftKey) return;
-    if (event.key === "Enter") {
-      event.preventDefault();
-      if (!event.repeat) box.form?.requestSubmit();
-    }
     const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     // In a text of several lines the arrows move the caret, until it is at the text's start or end.
     const isAtEdge = box.selectionStart === (step === 1 ? 0 : box.value.length);

@@ -10,6 +10,7 @@ import { valueLabel, withValueLabels } from "../shared/labels.js";
 const CONTEXT = 60;
 // The service has no code of its own for a missing value, so a test holds this to its messages.
 const MISSING_VALUE = /^No (?:value is named|value|[Ss]kill|Vice|relationship) "(?:selected\|)?([^"|]+(?:\|max)?)"/;
+const NO_ONE_TOTAL = /^This macro has no one total (to show|for a target)/;
 
 /**
  * Returns what to tell someone whose roll is for no character, if it was refused for want of a value from a sheet.
@@ -20,6 +21,16 @@ export function characterAdvice(error, hasCharacters) {
   const [, name] = MISSING_VALUE.exec(messageOf(error)) ?? [];
   const advice = hasCharacters ? "Choose a character to roll for." : "Make one under Sheets, or type a number instead.";
   return name && `“${valueLabel(name)}” comes from a character’s sheet. ${advice}`;
+}
+
+/**
+ * Returns what to tell someone whose macro was refused for having several totals.
+ * @param {unknown} error
+ */
+export function oneTotalAdvice(error) {
+  const [, what] = NO_ONE_TOTAL.exec(messageOf(error)) ?? [];
+  const advice = what === "to show" ? "Untick “Show the total”" : "Empty “Target”";
+  return what && `This macro has no one total ${what}. ${advice}, or make that roll by itself.`;
 }
 
 /**

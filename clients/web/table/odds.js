@@ -6,7 +6,7 @@ import { codeOf, messageOf } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 import { withValueLabels } from "../shared/labels.js";
 
-/** @import {Odds, Service, Table, Visibility} from "../../js/rollbridge.js" */
+/** @import {Odds, Preview, Service, Table, Visibility} from "../../js/rollbridge.js" */
 /** @import {Advise} from "./roll-sender.js" */
 /** @typedef {Parameters<Service["odds"]>[0] & {values?: object}} OddsRequest `values` are the character's. */
 
@@ -30,6 +30,8 @@ export class OddsLine {
   element = h("div", { class: "odds", role: "group", "aria-label": "Odds" });
   /** @type {Visibility | undefined} How hidden the service says that the text makes its roll, once it has said. */
   visibility;
+  /** Whether the service says that the text reads a private sheet. */
+  isPrivate = false;
   #asked = "";
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -57,14 +59,16 @@ export class OddsLine {
     if (key === this.#asked) return;
     this.#asked = key;
     this.visibility = undefined;
+    this.isPrivate = false;
     clearTimeout(this.#timer);
     if (!request.formula.trim()) return this.#show(h("small", {}, "The odds show here as you type."));
     this.element.setAttribute("aria-busy", "true");
     this.#timer = setTimeout(async () => {
-      const { content, visibility } = await this.#answer(request, advise);
+      const { content, preview } = await this.#answer(request, advise);
       // A slow answer must not be taken for the odds of a later formula.
       if (key !== this.#asked) return;
-      this.visibility = visibility;
+      this.visibility = preview?.visibility;
+      this.isPrivate = Boolean(preview?.private);
       this.#show(content);
       this.#onAnswer();
     }, PAUSE_MS);
@@ -75,20 +79,19 @@ export class OddsLine {
    * @param {Advise} advise
    */
   async #answer({ formula, system, character, data, values }, advise) {
-    /** @type {Visibility | undefined} */
-    let visibility;
+    /** @type {Preview | undefined} */
+    let preview;
     if (!isPlainFormula(formula, system)) {
       // The notation alone would refuse a macro, or give the odds of only its first formula.
-      const preview = await this.#table.preview(formula, { system, character, data }).catch(() => undefined);
+      preview = await this.#table.preview(formula, { system, character, data }).catch(() => undefined);
       const isFormula = preview
         ? !isMacroSystem(preview.system) && !preview.macro
         : isPlainFormula(formula.replace(OWN_VALUE, "1"), system);
-      visibility = preview?.visibility;
-      if (!isFormula) return { content: h("small", {}, MACRO_HINT), visibility };
+      if (!isFormula) return { content: h("small", {}, MACRO_HINT), preview };
       formula = preview?.formula ?? formula;
     }
     const odds = this.#service.odds({ system, formula, character, data: (values ?? data) && { ...values, ...data } });
-    return { content: await odds.then(draw, (error) => drawError(error, advise)), visibility };
+    return { content: await odds.then(draw, (error) => drawError(error, advise)), preview };
   }
 
   /** @param {import("../shared/dom.js").Child} content */

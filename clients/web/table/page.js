@@ -1,6 +1,11 @@
 /** The table's page: finds the seat, and puts the parts together. */
 
 import { join, Service } from "../../js/rollbridge.js";
+import { CallForm } from "../calls/form.js";
+import { Prompts } from "../calls/prompts.js";
+import { FightPanel } from "../fight/panel.js";
+import { FightStrip } from "../fight/strip.js";
+import { button } from "../shared/dialogs.js";
 import { SERVICE } from "../shared/saved-seats.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { ROLES } from "../shared/labels.js";
@@ -37,8 +42,10 @@ function joinTable(key) {
   const table = join({ url: SERVICE, ...key }, { recent: RECENT, witness: true });
   const own = new OwnSeat(table, key);
   witnessWhileAwake(table);
+  // Watched from the start, the calls that the stream brings need not be fetched.
+  table.watchCalls();
   const sheets = new Sheets(table);
-  const cards = new Cards(table);
+  const cards = new Cards(table, sheets);
   const feed = new Feed(table, cards);
   new Alerts(table, own, cards, () => feed.clear());
   let hasPanels = false;
@@ -67,16 +74,24 @@ function buildPanels(table, own, { sheets, cards, feed }) {
   document.title = `${table.name} · Rollbridge`;
   fill(byId("seat"), h("bdi", {}, name), name !== ROLES[table.role] && ` · ${ROLES[table.role]}`);
 
-  const box = new RollBox(table, service, sheets, () => {
+  const onRolled = () => {
     show("rolls");
     feed.toTop();
-  });
+  };
+  const box = new RollBox(table, service, sheets, onRolled);
+  new Prompts({ table, sheets, box, onRolled });
+  if (table.role === "gm") {
+    const callForm = new CallForm(table, service, sheets, onRolled);
+    box.extras.append(button("Call for a roll", () => callForm.open()));
+  }
+  fill(byId("turn"), new FightStrip(table, () => show("fight")).element);
   cards.onButton = (formula) => box.rollShortcut({ formula, system: "foundry-macro" });
   const history = new HistoryPanel(table, cards, sheets);
   const sheetsPanel = new SheetsPanel(table, service, sheets, box);
   const rollTables = new RollTablesPanel(table, box);
   const show = tabs({
     sheets: ["Sheets", sheetsPanel],
+    fight: ["Fight", new FightPanel(table, sheets)],
     rollTables: ["Roll tables", rollTables],
     history: ["History", history],
     stats: ["Stats", new StatsPanel(table)],

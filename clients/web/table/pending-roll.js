@@ -13,6 +13,7 @@ import { NOTHING_PICKED, spaced, splitCommand } from "../sheets/builders/builder
  * A text, with the values that it stands on: an example's own, or those of the character that it was clicked for.
  * @typedef {{formula: string, data?: Record<string, unknown>, character?: string, isTyped?: boolean}} Source
  */
+/** @typedef {"label" | "purpose" | "target" | "system" | "data" | "setAside" | "builder"} Settable */
 
 const MAX_RECENT = 50;
 // This is twice the longest macro that can be rolled. A longer text is not stored.
@@ -26,6 +27,7 @@ export class PendingRoll {
   text = "";
   label = "";
   purpose = "";
+  target = "";
   system;
   /** @type {Source["data"]} The values of the chosen example, which are used in place of a character's. */
   data;
@@ -51,6 +53,7 @@ export class PendingRoll {
     this.system = String(stored.system ?? table.system);
     this.label = String(stored.label ?? "");
     this.purpose = String(stored.purpose ?? "");
+    this.target = String(stored.target ?? "");
     if (typeof stored.formula === "string") this.#take({ ...stored, formula: stored.formula });
     this.#builderMemory = { ...stored.memory };
   }
@@ -92,7 +95,7 @@ export class PendingRoll {
     this.#changed();
   }
 
-  /** @param {Partial<Pick<PendingRoll, "label" | "purpose" | "system" | "data" | "setAside" | "builder">>} fields */
+  /** @param {Partial<Pick<PendingRoll, Settable>>} fields */
   update(fields) {
     Object.assign(this, fields);
     this.#changed();
@@ -148,7 +151,7 @@ export class PendingRoll {
   }
 
   clear() {
-    this.label = this.purpose = "";
+    this.label = this.purpose = this.target = "";
     this.recall({ formula: "" });
   }
 
@@ -165,9 +168,9 @@ export class PendingRoll {
   }
 
   #changed() {
-    const { label, purpose, system } = this;
-    const isKept = (this.text || label || purpose) && this.text.length <= MAX_STORED_TEXT;
-    const stored = { ...this.source, label, purpose, system, memory: this.#builderMemory };
+    const { label, purpose, target, system } = this;
+    const isKept = (this.text || label || purpose || target) && this.text.length <= MAX_STORED_TEXT;
+    const stored = { ...this.source, label, purpose, target, system, memory: this.#builderMemory };
     saveForSeat(this.#table, "typed", isKept ? stored : null);
     for (const listener of this.#listeners) listener();
   }

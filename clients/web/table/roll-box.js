@@ -3,16 +3,16 @@
 import { MacroBar } from "../macros/bar.js";
 import { button, codeOf, field, setOptions } from "../shared/dialogs.js";
 import { byId, fill, h } from "../shared/dom.js";
-import { loadForSeat, saveForSeat } from "../shared/drafts.js";
-import { valueLabel } from "../shared/labels.js";
+import { isGame, valueLabel } from "../shared/labels.js";
 import { ChosenCharacter } from "../sheets/chosen-character.js";
+import { Audience } from "./audience.js";
 import { FormulaField } from "./formula-field.js";
-import { characterAdvice } from "./formula-notices.js";
+import { characterAdvice, oneTotalAdvice } from "./formula-notices.js";
 import { OddsLine } from "./odds.js";
 import { PendingRoll } from "./pending-roll.js";
 import { DOUBLE_TAP_MS, RollSender } from "./roll-sender.js";
 import { Suggestions } from "./suggestions.js";
-import { mostHidden, VISIBILITIES, visibilitySelect } from "./visibilities.js";
+import { mostHidden, verbOf } from "./visibilities.js";
 
 /** @import {Service, Table} from "../../js/rollbridge.js" */
 /** @import {Source} from "./pending-roll.js" */
@@ -20,30 +20,31 @@ import { mostHidden, VISIBILITIES, visibilitySelect } from "./visibilities.js";
 
 // This option stands under Character while a text brings its own values. No character's name has a tab in it.
 const OWN_VALUES = "\t";
+const MAX_TARGET = 1_000_000;
 
 export class RollBox {
   /** Which character is rolled for, and which sheet is shown. */
   character;
   /** The roll that is in the box. */
   pending;
+  /** Other parts of the page put their buttons here. */
+  extras = h("span", { class: "extras" });
   #submit = h("button", { class: "button primary send" });
   #characterSelect = h("select");
-  #visibilitySelect = visibilitySelect();
   #label = h("input", { maxlength: 500, autocomplete: "off" });
   #purpose = h("input", { maxlength: 500, autocomplete: "off", placeholder: "the troll’s attack" });
-  #characterField = field("Character", this.#characterSelect);
+  #target = h("input", { type: "number", min: -MAX_TARGET, max: MAX_TARGET });
+  #targetField = field("Target", this.#target, "target-field");
+  #characterField = field("Character", this.#characterSelect, "grow character-field");
   #purposeField = field("Purpose, which everyone sees", this.#purpose, "grow wide");
   #failure = h("div", { id: "verdict" });
   #remarks = h("p", { class: "hint remarks" });
   #setAsideNote = h("div", { class: "hint set-aside", role: "status" });
-  /** @type {HTMLSelectElement[]} */
-  #mirrors = [];
   /** @type {Source | undefined} */
   #drawnSetAside;
   #drawnSubject = "";
   #lastTap = { input: "", time: 0 };
-  /** Who sees a roll whose text does not hide it further. */
-  #visibility;
+  #audience;
   #formula;
   #odds;
   #macros;
@@ -63,18 +64,14 @@ export class RollBox {
     this.#table = table;
     this.#sheets = sheets;
     this.#onRolled = onRolled;
-    // The visibility is restored, so that a GM who reloads does not make their next hidden roll in public.
-    this.#visibility = mostHidden(loadForSeat(table, "visibility", "public"));
+    this.#audience = new Audience(table, () => this.#drawVisibility());
     this.character = new ChosenCharacter(table, sheets);
     this.pending = new PendingRoll(table, sheets, this.character);
     this.#formula = new FormulaField(this.pending);
     this.#suggestions = new Suggestions(table, service, this.pending, this.#formula.element);
     this.#odds = new OddsLine(service, table, () => this.#drawVisibility());
     this.#macros = new MacroBar(table, sheets, (input) => this.rollShortcut(input));
-    this.#sender = new RollSender(table, (isBusy) => {
-      if (isBusy) this.#submit.setAttribute("aria-busy", "true");
-      else this.#submit.removeAttribute("aria-busy");
-    });
+    this.#sender = new RollSender(table, this.#submit);
     this.#build();
     for (const part of [this.pending, this.character, this.#macros.saved]) part.onChange(() => this.#draw());
     table.on("entry", () => table.ended && this.#draw());
@@ -99,19 +96,25 @@ export class RollBox {
     this.#lastTap = tap;
     const { pending } = this;
     const { purpose, ...typed } = this.#readInput();
-    // A label beside a half-typed formula is meant for that formula.
+    // A label or a target beside a half-typed formula is meant for that formula.
     const label = pending.text.trim() ? undefined : typed.label;
+    const { lasting, shown, show } = this.#audience;
+    const roll = { character: this.character.name, ...input };
+    const target = notices || pending.text.trim() ? undefined : typed.target;
     const whole = {
-      character: this.character.name,
-      ...input,
+      ...roll,
       label: label ?? input.label,
       purpose: purpose ?? input.purpose,
-      visibility: mostHidden(notices ? this.#visibility : this.#visibilitySelect.value, input.visibility),
+      visibility: this.#audience.toSend(mostHidden(notices ? lasting : shown, input.visibility), roll),
+      show: notices ? undefined : show,
+      target,
     };
+    if (target !== undefined && !this.#target.reportValidity()) return false;
     const { rolled } = await this.#sender.send(whole, notices ?? this.#failure, this.#adviser(whole));
     if (!rolled) return false;
     if (label === pending.label.trim()) pending.update({ label: "" });
     if (purpose === pending.purpose.trim()) pending.update({ purpose: "" });
+    if (target !== undefined) pending.update({ target: "" });
     this.#onRolled();
     return true;
   }
@@ -121,17 +124,7 @@ export class RollBox {
    * @param {HTMLSelectElement} select
    */
   mirrorVisibility(select) {
-    this.#mirrors.push(select);
-    select.value = this.#visibility;
-    select.addEventListener("change", () => this.#chooseVisibility(select.value));
-  }
-
-  /** @param {string} visibility */
-  #chooseVisibility(visibility) {
-    this.#visibility = mostHidden(visibility);
-    saveForSeat(this.#table, "visibility", visibility);
-    for (const select of this.#mirrors) select.value = visibility;
-    this.#drawVisibility();
+    this.#audience.mirror(select);
   }
 
   #build() {
@@ -143,13 +136,17 @@ export class RollBox {
     };
     this.#label.addEventListener("input", () => pending.update({ label: this.#label.value }));
     this.#purpose.addEventListener("input", () => pending.update({ purpose: this.#purpose.value }));
-    this.#visibilitySelect.addEventListener("change", () => this.#chooseVisibility(this.#visibilitySelect.value));
+    this.#target.addEventListener("input", () => pending.update({ target: this.#target.value }));
     this.#characterSelect.addEventListener("change", () => {
       this.character.choose(this.#characterSelect.value);
       pending.update({ data: undefined });
     });
     // A blank that counts as 0 today must not be saved with a macro, where it would outweigh the sheet for good.
-    const save = () => this.#macros.edit({ ...this.#readInput(), data: pending.data });
+    const save = () => {
+      const { formula, system, label, purpose, character } = this.#readInput();
+      const visibility = this.#macros.saved.visibilityOf(pending.text, this.#audience.lasting);
+      this.#macros.edit({ formula, system, visibility, label, purpose, character, data: pending.data });
+    };
     fill(
       byId("rollbox"),
       h(
@@ -166,10 +163,13 @@ export class RollBox {
           "div",
           { class: "row fields options" },
           this.#characterField,
-          field("Seen by", this.#visibilitySelect),
+          this.#audience.field,
           field("Label", this.#label, "grow label-field"),
+          this.#targetField,
           this.#purposeField,
         ),
+        this.#audience.showRow,
+        this.#audience.note,
         h(
           "div",
           { class: "row shortcuts" },
@@ -177,6 +177,7 @@ export class RollBox {
           h(
             "div",
             { class: "row last" },
+            this.extras,
             button("☆ Save", save, "quiet small", "Save as a macro"),
             this.#suggestions.opener,
           ),
@@ -201,12 +202,15 @@ export class RollBox {
 
   /** @returns {RollInput} */
   #readInput() {
-    const { text, system, label, purpose, data } = this.pending;
+    const { text, system, label, purpose, target, data } = this.pending;
     const { character, blanks, corrected } = this.#resolve();
+    const formula = corrected ?? text;
     return {
-      formula: corrected ?? text,
+      formula,
       system,
-      visibility: this.#macros.saved.visibilityOf(text, this.#visibility),
+      visibility: this.#audience.toSend(this.#audience.shown, { character, formula }),
+      show: this.#audience.show,
+      target: target && !isGame(system) ? Number(target) : undefined,
       label: label.trim() || undefined,
       purpose: purpose.trim() || undefined,
       character,
@@ -221,7 +225,7 @@ export class RollBox {
    */
   #adviser({ character }, advice) {
     return (error) => {
-      if (codeOf(error) !== "bad_formula") return undefined;
+      if (codeOf(error) !== "bad_formula") return oneTotalAdvice(error);
       const hasCharacters = this.character.usable.length > 0;
       return (character ? undefined : characterAdvice(error, hasCharacters)) ?? (hasCharacters ? advice : undefined);
     };
@@ -240,6 +244,8 @@ export class RollBox {
     this.#drawnSubject = subject;
     if (this.#label.value !== pending.label) this.#label.value = pending.label;
     if (this.#purpose.value !== pending.purpose) this.#purpose.value = pending.purpose;
+    if (this.#target.value !== pending.target) this.#target.value = pending.target;
+    this.#targetField.hidden = this.#target.disabled = isGame(pending.system);
 
     const names = [...new Set([...this.character.usable, ...(character ? [character] : [])])];
     const own = hasOwnValues && !character ? [[OWN_VALUES, isFixed ? "The macro’s own" : "The example’s"]] : [];
@@ -265,15 +271,19 @@ export class RollBox {
 
   #drawVisibility() {
     const { saved } = this.#macros;
-    const byText = saved.visibilityOf(this.pending.text, this.#odds.visibility);
-    const visibility = mostHidden(this.#visibility, byText);
-    this.#visibilitySelect.value = visibility;
-    for (const option of this.#visibilitySelect.options)
-      option.disabled = mostHidden(option.value, byText) !== option.value;
+    const { text, purpose } = this.pending;
+    const { sheet } = this.#resolve();
+    this.#audience.draw({
+      byText: saved.visibilityOf(text, this.#odds.visibility),
+      purpose,
+      privateSheet: sheet?.private ? sheet.name : undefined,
+      privateText: this.#odds.isPrivate ? text : undefined,
+    });
+    const visibility = this.#audience.shown;
     byId("rollbox").classList.toggle("veiled", visibility !== "public");
     // A purpose that is in the field is sent, so the field never hides with one in it. A tap on a macro takes it too.
-    this.#purposeField.hidden = visibility === "public" && !this.pending.purpose && !saved.hasHidden;
-    const { verb } = VISIBILITIES.find(({ value }) => value === visibility) ?? {};
+    this.#purposeField.hidden = visibility === "public" && !purpose && !saved.hasHidden;
+    const verb = verbOf(visibility);
     if (this.#submit.textContent !== verb) fill(this.#submit, verb);
   }
 
@@ -308,7 +318,8 @@ export class RollBox {
     pending.addToRecent(source);
     // The roll itself may have taken its character out of play, so the character is left out of the comparison.
     const now = this.#readInput();
-    const isUnchanged = now.formula === input.formula && now.label === input.label && now.purpose === input.purpose;
+    const parts = /** @type {const} */ (["formula", "label", "purpose", "target"]);
+    const isUnchanged = parts.every((part) => now[part] === input[part]);
     if (!askedAgain && isUnchanged) pending.clear();
     // The button that settled a misread is gone, and has left the keyboard's focus nowhere.
     if (document.activeElement === document.body && matchMedia("(pointer: fine)").matches) this.focus();

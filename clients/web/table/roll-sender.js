@@ -1,20 +1,22 @@
 /** Sends the page's rolls. It asks their queries, shows what went wrong, and never makes one roll twice. */
 
-import { codeOf, problem } from "../shared/dialogs.js";
+import { codeOf, problem, toast } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 import { isRoll } from "../shared/roll-card.js";
 import { askAboutMisread, formulaProblem } from "./formula-notices.js";
 import { askQueries } from "./query-dialog.js";
 
-/** @import {Misread, RollbridgeError, Rolled, RollOptions, Table} from "../../js/rollbridge.js" */
+/** @import {Misread, RollbridgeError, Rolled, RollOptions, Table, TextOptions} from "../../js/rollbridge.js" */
 /** @typedef {RollOptions & {formula: string}} RollInput */
 /** @typedef {(error: unknown) => string | undefined} Advise Says what to do about an error, if the page knows. */
+/** @typedef {(formula: string, options: TextOptions) => Promise<Rolled[] | Rolled | undefined>} MakeRoll */
 
 export const DOUBLE_TAP_MS = 500;
 
 const WAIT_CHECK_MS = 300;
 const ROLLED_ONCE = "That was rolled once, since it was still on its way when you asked again. Roll again for a second.";
 const WAITING = "Waiting for a witness, two seconds at most…";
+const HID_PRIVATE = "That roll was hidden, because it reads a private sheet. You can reveal it from its card.";
 const NO_ANSWER = "No answer came. Roll the same again: if it was made, you get that roll, not a second.";
 
 export class RollSender {
@@ -23,16 +25,18 @@ export class RollSender {
   /** @type {Map<string, {error: RollbridgeError, notices: HTMLElement}>} The inputs whose roll timed out. */
   #timedOut = new Map();
   #table;
-  #onBusy;
+  #button;
+  #makeRoll;
 
   /**
    * @param {Table} table
-   * @param {(isBusy: boolean) => void} onBusy
+   * @param {HTMLElement} button It is marked as busy while a roll is on its way.
+   * @param {MakeRoll} [makeRoll]
    */
-  constructor(table, onBusy) {
+  constructor(table, button, makeRoll = (formula, options) => table.rollText(formula, options)) {
     this.#table = table;
-    this.#onBusy = onBusy;
-    table.on("entry", (entry) => isRoll(entry) && this.#clearTimedOut(entry.record.id));
+    this.#button = button;
+    this.#makeRoll = makeRoll;
   }
 
   /**
@@ -53,7 +57,8 @@ export class RollSender {
     const setBusy = (/** @type {boolean} */ isBusy) => {
       if (isBusy) this.#inFlight.set(key, token);
       else if (this.#inFlight.get(key) === token) this.#inFlight.delete(key);
-      this.#onBusy(this.#inFlight.size > 0);
+      if (this.#inFlight.size) this.#button.setAttribute("aria-busy", "true");
+      else this.#button.removeAttribute("aria-busy");
     };
     const onMisread = async (/** @type {Misread} */ misread) => {
       setBusy(false);
@@ -71,7 +76,9 @@ export class RollSender {
     fill(notices, this.#table.state !== "live" && offline);
     try {
       const resend = this.#timedOut.get(key)?.error.resend;
-      const rolled = await (resend?.() ?? this.#table.rollText(formula, { ...options, ask: askQueries, onMisread }));
+      const made = await (resend?.() ?? this.#makeRoll(formula, { ...options, ask: askQueries, onMisread }));
+      const rolled = [made ?? []].flat();
+      if (!input.visibility && rolled.some(({ record, roll }) => record.sealed && roll?.private)) toast(HID_PRIVATE);
       this.#timedOut.delete(key);
       if (rolled.length && token.askedAgain) fill(notices, h("p", { class: "hint", role: "status" }, ROLLED_ONCE));
       return rolled.length ? { rolled, askedAgain: token.askedAgain } : {};
@@ -79,6 +86,7 @@ export class RollSender {
       const error = /** @type {RollbridgeError} */ (thrown);
       if (error.resend) this.#timedOut.set(key, { error, notices });
       else if (codeOf(error) !== "unreachable") this.#timedOut.delete(key);
+      if (error.resend) this.#watchForTimedOut();
       const made = error.rolled && !error.resend && `${error.rolled.length} of the rolls were made before this.`;
       const notice = error.resend ? problem(NO_ANSWER) : formulaProblem(error, formula, advise(error));
       fill(notices, notice, made && h("small", {}, made));
@@ -90,6 +98,14 @@ export class RollSender {
       offline.remove();
       setBusy(false);
     }
+  }
+
+  /** Listens to the table only while a roll is missing, so that a sender that is done with can be freed. */
+  #watchForTimedOut() {
+    const stop = this.#table.on("entry", (entry) => {
+      if (isRoll(entry)) this.#clearTimedOut(entry.record.id);
+      if (!this.#timedOut.size) stop();
+    });
   }
 
   /**

@@ -22,6 +22,14 @@ export function visibilitySelect(chosen = "public") {
 }
 
 /**
+ * Returns what a button that makes such a roll says.
+ * @param {string} visibility
+ */
+export function verbOf(visibility) {
+  return VISIBILITIES.find(({ value }) => value === visibility)?.verb;
+}
+
+/**
  * Returns the most hidden of these visibilities.
  * @param {...(string | undefined)} values
  */

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 800}
+SMALL_PHONE = {"width": 360, "height": 700}
 HADLEY = {
     "Physique": 3,
     "Spirit": 0,
@@ -62,6 +63,11 @@ def fair_roll(service, seat, formula, **fields):
     """A roll with a nonce, from outside the browser. Gives its seq."""
     fair = {"commit": service.call(seat, "GET", "")["you"]["commit"], "nonce": secrets.token_hex(16)}
     return service.call(seat, "POST", "/rolls", {"formula": formula, **fair, **fields})["record"]["seq"]
+
+
+def call_for(service, gm, purpose, formula, **fields):
+    """A call, from outside the browser. Gives its seq."""
+    return service.call(gm, "POST", "/calls", {"purpose": purpose, "formula": formula, **fields})["record"]["seq"]
 
 
 def record(service, seat, seq):

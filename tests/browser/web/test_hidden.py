@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from playwright.sync_api import expect
 
 from rollbridge.ledger.verifier import verify
-from tests.browser.web.table_page import fair_roll
+from tests.browser.web.table_page import call_for, fair_roll, put_sheet
 
 
 def test_a_hidden_roll_shows_only_its_purpose_until_it_is_revealed(service, sit):
@@ -29,6 +29,37 @@ def test_a_hidden_roll_shows_only_its_purpose_until_it_is_revealed(service, sit)
     expect(opened).to_contain_text(re.compile("GM made 1 other hidden roll within 5 minutes.*Verified"))
     for person in (gm, ben):
         expect(person.card(seq)).to_contain_text(f"Revealed in #{seq + 1}")
+
+
+def test_a_sealed_target_and_a_private_sheet_never_reach_a_players_browser(service, sit):
+    grant = service.create_table()
+    player = service.add_seat(grant, "Ben")
+    ben = sit(player)
+    replies, frames = [], []
+    ben.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    ben.page.reload()
+    ben.page.on("response", lambda reply: "/v1/" in reply.url and replies.append(reply))
+    expect(ben.state).to_have_text("Live")
+
+    put_sheet(service, grant, "Grendel", {"ferocity": 7}, notes="Fears mistletoe", private=True)
+    fair_roll(service, grant, "1d20+@{ferocity}", character="Grendel", visibility="gm", show="total", purpose="a claw")
+    service.call(grant, "POST", "/sheets/Grendel/changes", {"value": "ferocity", "by": 1})
+    fighters = [{"name": "Beast", "character": "Grendel", "score": 9}, {"name": "Lurker", "score": 3, "hidden": True}]
+    service.call(grant, "POST", "/initiative", {"add": fighters})
+    call = call_for(service, grant, "Stealth", "1d20", target=-918273, sealed=True)
+    ben.click("Roll", ben.page.get_by_role("form", name="Call for Stealth"))
+    expect(ben.card(call)).to_contain_text("1 of 1 rolled")
+    ben.click("History")
+    expect(ben.page.locator(".history")).to_contain_text("GM added a private sheet")
+
+    stored = ben.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    seen = "\n".join([ben.page.content(), stored, *(reply.text() for reply in list(replies)), *frames])
+    assert any("a claw" in frame for frame in frames)
+    assert not re.findall(r'Grendel|ferocity|mistletoe|Lurker|-918273|Passed|"verdict":', seen)
+
+    service.call(grant, "POST", f"/records/{call}/reveal")
+    expect(ben.card(call)).to_contain_text(re.compile("against -918273.*Passed"))
+    assert any("-918273" in frame for frame in frames)
 
 
 def test_a_blind_roll_is_hidden_from_its_roller(service, sit):
