@@ -30,6 +30,7 @@ class Crook:
     """One table, whose seat `me` is the client's.
 
     `answers` are functions that answer the next roll requests in place of `roll`; one that returns None hangs up.
+    `on_call` answers any request about calls, given its body.
     `asked` and `joins` are the roll requests and join frames that arrived. Like the first release, it has no witnesses.
     """
 
@@ -38,6 +39,7 @@ class Crook:
         self.entries, self.seeds, self.first_answers = [], {}, {}
         self.answers, self.asked, self.joins, self.join_errors, self.sockets = [], [], [], [], []
         self.claims = {}
+        self.on_call = lambda asked: {"calls": []}
         self.roll_tables, self.pages_read, self.preview = ClaimedRollTables(), [], None
         self.append("table", name="Den", system="roll20", key=self.key.public.hex())
         for seat in ("me", "other"):
@@ -51,6 +53,7 @@ class Crook:
         app.router.add_get("/v1/tables/{table}/log", self._log)
         app.router.add_post("/v1/tables/{table}/rolls", self._roll)
         app.router.add_post("/v1/tables/{table}/preview", self._preview)
+        app.router.add_route("*", "/v1/tables/{table}/calls{rest:.*}", self._calls)
         server = await aiohttp_server(app)
         self.link = f"http://127.0.0.1:{server.port}/table#{self.key.table}.secret-token"
         return self
@@ -89,11 +92,12 @@ class Crook:
         plan = SYSTEMS[system].read(request["formula"], request.get("data", {}), options)
         result = json.loads(msgspec.json.encode(plan.roll(SeededFaces(seed, request["nonce"]))))
         roll = {"system": system, "rules": 1, "formula": request["formula"], "seed": seed.hex(), "result": result}
-        roll |= {name: request[name] for name in ("label", "character") if name in request}
+        roll |= {name: request[name] for name in ("label", "character", "target") if name in request}
         roll |= {"data": dict(plan.used)} if plan.used else {}
         edit(roll)
         self.last_roll = roll
-        record = {name: request[name] for name in ("id", "nonce", "visibility", "purpose") if name in request}
+        record = {name: request[name] for name in ("id", "nonce", "visibility", "purpose", "call") if name in request}
+        record |= {"shown": {"total": result["total"]}} if request.get("show") else {}
         record |= {"roll": roll} if request["visibility"] == "public" else {"sealed": digest(roll)}
         record |= {"seat": seat, "commit": commit, "next": self.new_commit(seat)}
         entry = self.append("roll", roll if request["visibility"] == "gm" else None, **record | fields)
@@ -115,6 +119,9 @@ class Crook:
             if self.preview
             else error(404, "not_found")
         )
+
+    async def _calls(self, request):
+        return web.json_response(self.on_call(await request.json() if request.can_read_body else None))
 
     async def _records(self, request):
         self.pages_read.append(dict(request.query))

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from rollbridge import client
-from rollbridge.client import Entry, Host, IntentRecord, KeepRecord, RevealRecord, RollRecord, Seat
+from rollbridge.client import Entrant, Entry, Host, IntentRecord, KeepRecord, RevealRecord, RollRecord, Seat
 from rollbridge.ledger.records import BaseRecord, Record
 from tests.client.test_roller import restart
 
@@ -39,12 +39,22 @@ async def test_every_kind_is_described_to_a_seat_that_comes_later(service):
         await gm.put_roll_table("Fates", ["Moon"])
         await gm.delete_roll_table("Fates")
         await gm.roll("1d1")
+        for private in (False, True, False, True):
+            await gm.put_sheet("Troll", {"hp": 9}, private=private)
+        await gm.change_value("Troll", "hp", by=-2)
+        await gm.roll_initiative([Entrant("Orc", count=2), Entrant(character="Troll", bonus=-99)])
+        await gm.pass_turn()
+        await gm.change_initiative(end=True)
+        await gm.reveal_sheet("Troll")
+        call = await gm.call("Luck", "1d100", seats=[table.seat], target=45, sealed=True, under=True)
+        await gm.close_call(call.record.seq)
+        await gm.reveal(call.record.seq)
         await gm.end()
         described = [(entry, await gm.describe(entry)) async for entry in gm.records(newest_first=True)][::-1]
     assert {type(entry.record) for entry, _ in described} == set(get_args(Record)) - {IntentRecord}
     for entry, line in described:
         if not isinstance(entry.record, RollRecord | RevealRecord | KeepRecord):
-            assert line == entry.text
+            assert line.removesuffix(" [private]") == entry.text
     lines = [line for _, line in described]
     assert lines[5].startswith("Mara as Dax (Stealth): ")
     assert lines[5].endswith(" = 6 [overrides dex=5] [Not witnessed]")

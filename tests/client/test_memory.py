@@ -24,6 +24,18 @@ asyncio.run(main(*sys.argv[1:]))
 """
 
 
+def released_roll(released_code, link, folder):
+    released = subprocess.run(
+        [sys.executable, "-c", RELEASED_ROLL, link, folder],
+        env=os.environ | {"PYTHONPATH": str(released_code / "service")},
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        check=False,
+    )
+    return released.stdout, released.stderr
+
+
 async def test_the_release_reads_a_witnessed_and_strict_request_and_keeps_its_nonce(service, released_code, tmp_path):
     link = service.create_table()["link"]
     with Memory(tmp_path) as memory:
@@ -32,15 +44,7 @@ async def test_the_release_reads_a_witnessed_and_strict_request_and_keeps_its_no
                 await seat.roll("1d20 adv", strict=True)
             (sent,) = seat._checker.memory._requests("state = 'refused'")
     assert sent.request.witnessed
-    released = subprocess.run(
-        [sys.executable, "-c", RELEASED_ROLL, link, tmp_path],
-        env=os.environ | {"PYTHONPATH": str(released_code / "service")},
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE,
-        check=False,
-    )
-    assert (released.stdout, released.stderr) == (f"{sent.request.nonce}\n", "")
+    assert released_roll(released_code, link, tmp_path) == (f"{sent.request.nonce}\n", "")
 
 
 def test_a_request_that_is_forgotten_leaves_no_mark(monkeypatch):
@@ -48,7 +52,31 @@ def test_a_request_that_is_forgotten_leaves_no_mark(monkeypatch):
     with Memory() as memory:
         seat = SeatMemory(memory, "table", "seat")
         for number in range(5):
-            seat.save_request(request := RollRequest("1d20", id=str(number), witnessed=number != 3))
+            seat.save_request(request := RollRequest("1d20", id=str(number), witnessed=number != 3, call=number))
             seat.mark(request, "done")
         assert [seat.request(id_).request.witnessed for id_ in "34"] == [False, True]
         assert seat._run("SELECT id FROM asked_witnessed WHERE seat = ?1") == [("4",)]
+        assert seat._run("SELECT id FROM asked_options WHERE seat = ?1") == [("3",), ("4",)]
+
+
+async def test_the_release_reads_a_request_with_later_fields_and_keeps_its_nonce(service, released_code, tmp_path):
+    link = service.create_table()["link"]
+    with Memory(tmp_path) as memory:
+        async with Seat(link, memory=memory) as seat:
+            with pytest.raises(Refused):
+                await seat.roll("1d20", call=0, show="total", target=0)
+            (sent,) = seat._checker.memory._requests("state = 'refused'")
+    assert (sent.request.call, sent.request.show, sent.request.target) == (0, "total", 0)
+    assert released_roll(released_code, link, tmp_path) == (f"{sent.request.nonce}\n", "")
+
+
+@pytest.mark.parametrize(
+    ("remembered", "again", "rolls"),
+    [(None, None, 1), (None, "public", 1), ("public", None, 1), (None, "gm", 2), ("gm", None, 2)],
+)
+async def test_a_public_roll_is_resent_with_or_without_its_visibility(crook, victim, remembered, again, rolls):
+    """The first release leaves a public roll's visibility out of what it remembers."""
+    request = RollRequest("1d20", visibility=remembered, id="lost", commit=victim.info.you.commit, nonce="n")
+    victim._checker.memory.save_request(request)
+    crook.roll({"id": "lost", "visibility": remembered or "public"})
+    assert (await victim.roll("1d20", visibility=again)).record.seq == 2 + rolls

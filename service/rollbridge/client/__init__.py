@@ -16,9 +16,15 @@ from rollbridge.importers import (
     read_roll_tables,
 )
 from rollbridge.ledger.records import (
+    CallRecord,
+    CloseRecord,
+    Combatant,
     EndRecord,
+    InitiativeRecord,
     IntentRecord,
     KeepRecord,
+    Opponent,
+    PrivateSheetRecord,
     Record,
     RelinkRecord,
     ReseedRecord,
@@ -27,12 +33,20 @@ from rollbridge.ledger.records import (
     Roll,
     RollRecord,
     RollTableRecord,
+    SealedOrder,
+    SealedSheet,
+    SealedTarget,
     SeatRecord,
     Sheet,
     SheetRecord,
+    Shown,
     TableRecord,
+    TurnRecord,
+    UnsealRecord,
     UnseatRecord,
 )
+from rollbridge.protocol.calls import CalledSeat, CallInfo, OpenCall
+from rollbridge.protocol.initiative import CombatantEdit, Entrant, Initiative, NewCombatant
 from rollbridge.protocol.replies import (
     Entry,
     Grant,
@@ -45,12 +59,16 @@ from rollbridge.protocol.replies import (
     SheetList,
     TableInfo,
 )
+from rollbridge.protocol.requests import ValueChange
 from rollbridge.systems import Query
 from rollbridge.systems.roll_tables import RollTable, RollTableRow
 
 from .entry_text import RollGrade
 from .errors import BadLink, CommitSpent, Diverged, Notice, Refused, RollbridgeError, Unavailable, Unsound
 from .feed import Feed
+from .game.display import natural_of, target_result
+from .game.party import party_entrants
+from .game.value_change import parse_value_change
 from .macros.files import sheet_values
 from .memory import Memory
 from .seat import Seat
@@ -58,22 +76,35 @@ from .service import Host, Service
 
 __all__ = [
     "BadLink",
+    "CallInfo",
+    "CallRecord",
+    "CalledSeat",
     "CharacterImport",
+    "CloseRecord",
+    "Combatant",
+    "CombatantEdit",
     "CommitSpent",
     "Die",
     "Diverged",
     "EndRecord",
+    "Entrant",
     "Entry",
     "Feed",
     "Grant",
     "Head",
     "Host",
     "ImportedRollTable",
+    "Initiative",
+    "InitiativeRecord",
     "IntentRecord",
     "KeepRecord",
     "Memory",
+    "NewCombatant",
     "Notice",
+    "OpenCall",
+    "Opponent",
     "Preview",
+    "PrivateSheetRecord",
     "Query",
     "Record",
     "Refused",
@@ -93,6 +124,9 @@ __all__ = [
     "RollTableSummary",
     "RollbridgeError",
     "SavedMacro",
+    "SealedOrder",
+    "SealedSheet",
+    "SealedTarget",
     "Seat",
     "SeatRecord",
     "Service",
@@ -100,13 +134,21 @@ __all__ = [
     "SheetInfo",
     "SheetList",
     "SheetRecord",
+    "Shown",
     "TableInfo",
     "TableRecord",
+    "TurnRecord",
     "Unavailable",
     "UnreadableImport",
+    "UnsealRecord",
     "UnseatRecord",
     "Unsound",
+    "ValueChange",
+    "natural_of",
+    "parse_value_change",
+    "party_entrants",
     "read_character",
     "read_roll_tables",
     "sheet_values",
+    "target_result",
 ]

@@ -1,4 +1,4 @@
-"""Finding the earlier records that a record depends on: a witnessed roll's intent, and the roll that is followed up."""
+"""Finding the earlier records that a record depends on: a roll's intent, and whatever is followed up or opened."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -6,11 +6,11 @@ from typing import Any
 from msgspec import Struct, structs
 
 from rollbridge.ledger.record_reader import FollowUp
-from rollbridge.ledger.records import IntentRecord, RollRecord
+from rollbridge.ledger.records import IntentRecord, Record, RollRecord, UnsealRecord
 from rollbridge.ledger.verifier.intents import MISSING_INTENT
 from rollbridge.protocol.replies import Entry, Head
 
-from .record_checks import check_signature, unsound
+from .record_checks import SignedEntry, check_signature, unsound
 
 # Reveals tend to come in runs, so the rolls that they name are fetched this many records at a time.
 _BLOCK_SIZE = 100
@@ -70,13 +70,7 @@ class EarlierRecords:
 
     async def original_of(self, record: FollowUp) -> Entry | None:
         """Return the entry of the roll that this record follows up, with its intent if it has one."""
-        if record.of not in self._block:
-            first = max(record.of // _BLOCK_SIZE * _BLOCK_SIZE, 0)
-            page = await self._fetch_page(after=first - 1, limit=_BLOCK_SIZE)
-            self._block = dict(enumerate(page.entries, first))
-        # The service cuts a page of long records short, so the block may lack the record.
-        raw_entry = self._block.get(record.of) or await self._fetch_one(record.of)
-        original = check_signature(raw_entry, self._table, self._key)
+        original = await self._signed_at(record.of)
         if original.seq == record.of < record.seq:
             if not original.entry:
                 return None
@@ -86,6 +80,22 @@ class EarlierRecords:
                 intent = await self.intent_of(roll)
                 return structs.replace(original.entry, intent=intent) if intent else None
         raise unsound(record.seq, f"Record {record.of} is not an earlier roll.")
+
+    async def opened_by(self, record: UnsealRecord) -> Record | None:
+        """Return the record whose seal this one opens."""
+        opened = await self._signed_at(record.opens) if 0 <= record.opens < record.seq else None
+        if not opened or opened.seq != record.opens:
+            raise unsound(record.seq, f"Record {record.opens} is not an earlier record.")
+        return opened.entry.record if opened.entry else None
+
+    async def _signed_at(self, seq: int) -> SignedEntry:
+        """Return what the service gives as the record at `seq`."""
+        if seq not in self._block:
+            first = max(seq // _BLOCK_SIZE * _BLOCK_SIZE, 0)
+            page = await self._fetch_page(after=first - 1, limit=_BLOCK_SIZE)
+            self._block = dict(enumerate(page.entries, first))
+        # The service cuts a page of long records short, so the block may lack the record.
+        return check_signature(self._block.get(seq) or await self._fetch_one(seq), self._table, self._key)
 
     async def _fetch_one(self, seq: int) -> Any:
         return next(iter((await self._fetch_page(after=max(seq - 1, -1), limit=1)).entries), None)

@@ -31,6 +31,8 @@ def first_mismatch(
         "nonce": nonce == request.nonce,
         "visibility": record.visibility == more_hidden(request.visibility or "public", asked or record.visibility),
         "purpose": record.purpose == request.purpose,
+        "call": record.call == request.call,
+        "choice to show the total": (record.shown is None) == (request.show is None),
     }
     if roll:
         echoes |= {
@@ -38,6 +40,7 @@ def first_mismatch(
             "system": roll.system == (request.system or default_system),
             "label": roll.label == request.label,
             "character": roll.character == request.character,
+            "target": roll.target == request.target,
             "data": _echoes_data(request, roll, roll_tables),
         }
     return next((part for part, echoed in echoes.items() if not echoed), None)

@@ -5,11 +5,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 
 from msgspec import Struct
 
+from rollbridge.ledger.calls import call_text
+from rollbridge.ledger.initiative import initiative_text
 from rollbridge.ledger.record_reader import awaits_follow_up, is_follow_up, roll_in
 from rollbridge.ledger.records import (
+    CallRecord,
+    CloseRecord,
     EndRecord,
+    InitiativeRecord,
     IntentRecord,
     KeepRecord,
+    PrivateSheetRecord,
     RelinkRecord,
     ReseedRecord,
     ReshuffleRecord,
@@ -17,19 +23,38 @@ from rollbridge.ledger.records import (
     Roll,
     RollRecord,
     RollTableRecord,
+    SealedOrder,
+    SealedSheet,
+    SealedTarget,
     SeatRecord,
     SheetRecord,
     TableRecord,
+    TurnRecord,
+    UnsealRecord,
     UnseatRecord,
 )
-from rollbridge.ledger.roll_text import Span, SpanKind, breakdown, heading, notes, overrides_note, unapplied_note
+from rollbridge.ledger.roll_text import (
+    HOSTS_WORD,
+    Span,
+    SpanKind,
+    breakdown,
+    heading,
+    notes,
+    overrides_note,
+    shown_text,
+    target_note,
+    target_text,
+    unapplied_note,
+)
 from rollbridge.ledger.witnesses import Grade, grade_of, grade_text
 from rollbridge.protocol.replies import Entry, FollowUps, SeatInfo
 from rollbridge.systems import SYSTEMS, Plan
 
 from .errors import Refused
+from .game.wording import answer_text, private_sheet_text, sheet_text
 
 _MAX_REMEMBERED_ROLLS = 5_000
+_MAX_REMEMBERED_CALLS = 200
 _NEIGHBOURS_FETCHED = 100
 _ROLES = {"gm": "a GM", "player": "a player", "spectator": "a spectator"}
 _FOLLOW_UP_VERBS = {RevealRecord: "reveals", KeepRecord: "keeps dice of"}
@@ -49,17 +74,6 @@ class RollGrade(Struct, frozen=True):
     by_you: bool
 
 
-def _sheet_text(who: str, record: SheetRecord, service_text: str) -> str:
-    """Word a sheet's record. It says neither whether the sheet is new nor what changed, so those are the service's."""
-    sheet = f"the sheet of {record.name}"
-    if not record.sheet:
-        return f"{who} deleted {sheet}."
-    if service_text == (created := f"{who} created {sheet}."):
-        return created
-    opening = f"{who} edited {sheet}" if record.applies is None else f"{who} applied roll #{record.applies} to {sheet}"
-    return service_text if service_text.startswith(f"{opening}: ") and service_text.endswith(".") else f"{opening}."
-
-
 def _follow_up_notes(entry: Entry) -> list[Span]:
     """Say what has become of a roll since, by the service's word."""
     later = entry.follow_ups or FollowUps()
@@ -68,7 +82,7 @@ def _follow_up_notes(entry: Entry) -> list[Span]:
 
 
 class EntryDescriber:
-    """Words one table's entries for the seat `you`. It looks up seats and earlier rolls with `Seat.records`."""
+    """Words one table's entries for the seat `you`. It looks up seats and earlier records with `Seat.records`."""
 
     def __init__(
         self,
@@ -84,6 +98,8 @@ class EntryDescriber:
         self._you = you
         self._names = {info.seat: info.name for info in seats}
         self._originals: dict[int, tuple[RollRecord, IntentRecord | None]] = {}
+        self._calls: dict[int, Entry] = {}
+        self._last_order: InitiativeRecord | None = None
 
     async def spans(self, entry: Entry, headline: list[Span] | None = None) -> list[Span]:
         """Return the entry's line in pieces. There are none if its kind is not meant to be shown.
@@ -96,14 +112,17 @@ class EntryDescriber:
             roll = await self._roll_spans(record, roll_in(record, unsealed=entry.roll), headline)
             return roll + _follow_up_notes(entry) + self._mark(record, entry.intent)
         if is_follow_up(record):
-            opening = Span(f"{await self._name(record.seat)} {_FOLLOW_UP_VERBS[type(record)]} #{record.of}. ")
+            opening = Span(f"{await self.name_of(record.seat)} {_FOLLOW_UP_VERBS[type(record)]} #{record.of}. ")
             original, intent = await self.original_at(record.of)
             nearby = _NEARBY.search(entry.text or "") if original.sealed else None
             roll = await self._roll_spans(original, roll_in(record, original=original), headline)
             marks = *notes(nearby and nearby[1]), *_follow_up_notes(entry), *self._mark(original, intent)
             return [opening, *roll, *marks]
-        text = await self._event_text(entry)
-        return [Span(text, "event")] if text else []
+        if not (text := await self._event_text(entry) or await self._game_text(entry)):
+            return []
+        is_private = isinstance(record, PrivateSheetRecord) and entry.contents is not None
+        kind: SpanKind = "plain" if isinstance(record, CallRecord | InitiativeRecord | TurnRecord) else "event"
+        return [Span(text, kind), *notes("private" if is_private else None)]
 
     async def grade(self, entry: Entry) -> RollGrade | None:
         """Return the grade of the roll that the entry holds or follows up, or None if it has no roll."""
@@ -125,7 +144,7 @@ class EntryDescriber:
         return [Span(f" [{text}]", _GRADE_KINDS.get(grade.grade, "note"))]
 
     async def _event_text(self, entry: Entry) -> str | None:
-        """Word a record that holds no roll. A kind that has no case here is not shown.
+        """Word a record that holds no roll. A kind that has no case here or in `_game_text` is not shown.
 
         No record says whether its roll table is new, so that one word follows the service's text.
         """
@@ -137,28 +156,93 @@ class EntryDescriber:
                 self._names[record.seat] = record.name
                 return f"{record.name} was seated as {_ROLES[record.role]}."
             case SheetRecord():
-                return _sheet_text(await self._name(record.seat), record, entry.text or "")
+                return sheet_text(await self.name_of(record.seat), record, entry.text or "")
             case RollTableRecord():
                 added, edited, deleted = [
-                    f"{await self._name(record.seat)} {verb} the roll table {record.name}."
+                    f"{await self.name_of(record.seat)} {verb} the roll table {record.name}."
                     for verb in ("added", "edited", "deleted")
                 ]
                 return deleted if not record.rolltable else added if entry.text == added else edited
             case ReshuffleRecord():
-                return f"{await self._name(record.seat)} reshuffled {record.name}."
+                return f"{await self.name_of(record.seat)} reshuffled {record.name}."
             case ReseedRecord():
                 return "Every seat got a fresh seed, as after a restart or a restore."
             case RelinkRecord():
-                return f"{await self._name(record.by)} issued a new link for {await self._name(record.seat)}."
+                return f"{await self.name_of(record.by)} issued a new link for {await self.name_of(record.seat)}."
             case UnseatRecord():
-                return f"{await self._name(record.by)} removed {await self._name(record.seat)} from the table."
+                return f"{await self.name_of(record.by)} removed {await self.name_of(record.seat)} from the table."
             case EndRecord():
-                return f"{await self._name(record.by)} ended the table. It is read-only from here."
+                return f"{await self.name_of(record.by)} ended the table. It is read-only from here."
         return None
 
+    async def _game_text(self, entry: Entry) -> str | None:
+        """Word the record of a private sheet, a call or a fight, with whatever this seat may see of its contents."""
+        contents = entry.contents
+        match record := entry.record:
+            case PrivateSheetRecord():
+                return private_sheet_text(await self.name_of(record.seat), record, entry)
+            case CallRecord():
+                self._remember_call(entry)
+                names = {seat: await self.name_of(seat) for seat in (record.seat, *record.seats)}
+                target = contents.target if isinstance(contents, SealedTarget) else None
+                return call_text(record, lambda seat: names.get(seat, seat), target)
+            case CloseRecord():
+                return f"{await self.name_of(record.seat)} closed {(await self._named_call(record.call))[0]}."
+            case UnsealRecord(contents=SealedTarget(target=target)):
+                call, under = await self._named_call(record.opens)
+                who = await self.name_of(record.seat)
+                return f"{who} revealed the target of {call}: {target_text(target, under=under)}."
+            case UnsealRecord(contents=SealedSheet(name=name)):
+                version = "" if record.public else f", as it was in #{record.opens}"
+                return f"{await self.name_of(record.seat)} revealed the sheet of {name}{version}."
+            case InitiativeRecord():
+                self._last_order = record
+                order = contents.order if isinstance(contents, SealedOrder) else None
+                return initiative_text(await self.name_of(record.seat), record, order)
+            case TurnRecord():
+                return f"Round {record.round}: it is the turn of {await self._combatant_name(record)}."
+        return None
+
+    async def _named_call(self, seq: int) -> tuple[str, bool]:
+        """Return words such as "call #7, for Stealth", and whether a lower total is better in that call."""
+        if (entry := await self.call_at(seq)) and isinstance(call := entry.record, CallRecord):
+            return f"call #{seq}, for {call.purpose}", call.under
+        return f"call #{seq}", False
+
+    def _remember_call(self, entry: Entry) -> None:
+        self._calls[entry.record.seq] = entry
+        if len(self._calls) > _MAX_REMEMBERED_CALLS:
+            del self._calls[next(iter(self._calls))]
+
+    async def call_at(self, seq: int) -> Entry | None:
+        """Return the entry at `seq`, if it is a call."""
+        if seq >= 0 and seq not in self._calls:
+            async for entry in self._records(after=seq - 1, before=seq + 1, limit=1):
+                if isinstance(entry.record, CallRecord):
+                    self._remember_call(entry)
+        return self._calls.get(seq)
+
+    async def _combatant_name(self, turn: TurnRecord) -> str:
+        """Return the name of whoever has this turn, from the order before it."""
+
+        def known() -> str | None:
+            order = self._last_order.order if self._last_order and self._last_order.seq < turn.seq else []
+            return next((combatant.name for combatant in order if combatant.id == turn.turn), None)
+
+        if not known():
+            async for entry in self._records(before=turn.seq, newest_first=True, kinds=["initiative"], limit=1):
+                if isinstance(entry.record, InitiativeRecord):
+                    self._last_order = entry.record
+        return known() or "someone who is not in the order"
+
     async def _roll_spans(self, record: RollRecord, roll: Roll | None, headline: list[Span] | None) -> list[Span]:
-        who = await self._name(record.seat)
-        marks = notes(None if record.visibility == "public" else f"{record.visibility} roll")
+        who = await self.name_of(record.seat)
+        answers = None if record.call is None else answer_text(record, roll, await self.call_at(record.call))
+        hidden = None if record.visibility == "public" else f"{record.visibility} roll"
+        marks = notes(target_note(roll) if roll else None, answers, hidden)
+        if not roll and record.shown:
+            shown = Span(shown_text(record.shown), "result", record.shown.outcome)
+            return [*heading(who, record.purpose), shown, *notes(HOSTS_WORD), *marks]
         if not roll:
             return [*heading(who, record.purpose), Span("hidden", "hidden"), *marks]
         result = roll.result
@@ -169,11 +253,12 @@ class EntryDescriber:
             description = f"{roll.formula} -> {' '.join(str(die.face) for die in result.dice)} -> {ending}"
         if roll.character not in (None, who):
             who = f"{who} as {roll.character}"
+        marks += notes(f"everyone sees {shown_text(record.shown)}" if record.shown else None)
         marks += notes(unapplied_note(roll, record.visibility))
         marks += notes(overrides_note(roll.overrides, roll.data), None if plan else "not replayed")
         return [*heading(who, record.purpose, roll.label), *(headline or breakdown(description, result)), *marks]
 
-    async def _name(self, seat: str | None) -> str:
+    async def name_of(self, seat: str | None) -> str:
         """Return a seat's name. Where a record names no seat, the host acted."""
         if seat is None:
             return "The host"

@@ -52,7 +52,7 @@ class CommitSpent(Refused):
 class Unavailable(RollbridgeError):
     """No usable answer came in time. If the request changes something, it may or may not have been done."""
 
-    #: For a new table, seat or link, the `id` with which to send the request again.
+    #: For a new table, seat, link or call, or a change of a value, the `id` with which to send the request again.
     request_id: str | None = None
 
 

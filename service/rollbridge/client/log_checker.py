@@ -25,6 +25,7 @@ from rollbridge.ledger.records import (
     RollRecord,
     RollTableRecord,
     SeatRecord,
+    UnsealRecord,
 )
 from rollbridge.ledger.signing import table_id
 from rollbridge.protocol.replies import Entry, Head, TableInfo
@@ -33,6 +34,7 @@ from rollbridge.systems import Plan, Sources
 from .earlier_records import EarlierRecords, RawPage
 from .echo_check import first_mismatch
 from .errors import Diverged, Notice, NoticeKind, TryAgain, Unavailable, Unsound
+from .game.seals import check_unseal, with_checked_contents
 from .macros.roll_table_cache import RollTableCache
 from .macros.roll_table_versions import RollTableVersions
 from .memory import LogPosition, Memory, SeatMemory
@@ -152,6 +154,8 @@ class LogChecker:
     async def check(self, raw_entry: Any) -> SignedEntry:
         """Make every check on an entry that does not need the chain. A witnessed roll's entry gains its `intent`."""
         signed = check_signature(raw_entry, self.table, self._key)
+        if signed.entry and signed.entry.contents:
+            signed = structs.replace(signed, entry=with_checked_contents(signed.entry, raw_entry))
         record = signed.entry.record if signed.entry else None
         if isinstance(record, IntentRecord):
             self._earlier.add_intent(record)
@@ -166,6 +170,11 @@ class LogChecker:
             original = await self._earlier.original_of(record)
             # A follow-up of a record that cannot be read cannot be checked or shown either.
             signed = structs.replace(signed, original=original, entry=signed.entry if original else None)
+        elif signed.entry and isinstance(record, UnsealRecord):
+            if opened := await self._earlier.opened_by(record):
+                check_unseal(record, raw_entry["record"]["contents"], opened)
+            checked = structs.replace(signed.entry, contents=record.contents)
+            signed = structs.replace(signed, entry=checked if opened else None)
         elif isinstance(record, RollTableRecord):
             self._roll_tables.add(signed, raw_entry)
         if not (entry := signed.entry):

@@ -2,7 +2,8 @@
 
 It never holds a token or a witness's secret. Users have these files already, so the SQL names must not change.
 An older release may share them, and cannot read a request with a field that it does not know. So `asked` holds only
-the first release's fields, and `asked_witnessed` lists the requests that also asked for witnesses.
+the first release's fields, `asked_witnessed` lists the requests that also asked for witnesses, and `asked_options` has
+any later fields.
 """
 
 import asyncio
@@ -20,7 +21,7 @@ import msgspec
 from filelock import AsyncFileLock, FileLock
 from msgspec.structs import replace
 
-from rollbridge.ledger.records import IntentRecord
+from rollbridge.ledger.records import IntentRecord, Show
 from rollbridge.protocol.replies import Head
 from rollbridge.protocol.requests import RollRequest
 
@@ -42,6 +43,10 @@ _SCHEMA = """
     CREATE TRIGGER IF NOT EXISTS forget_asked_witnessed AFTER DELETE ON asked BEGIN
         DELETE FROM asked_witnessed WHERE seat = old.seat AND id = old.id;
     END;
+    CREATE TABLE IF NOT EXISTS asked_options (seat TEXT, id TEXT, options BLOB, PRIMARY KEY (seat, id)) WITHOUT ROWID;
+    CREATE TRIGGER IF NOT EXISTS forget_asked_options AFTER DELETE ON asked BEGIN
+        DELETE FROM asked_options WHERE seat = old.seat AND id = old.id;
+    END;
     CREATE INDEX IF NOT EXISTS asked_by_commit ON asked (seat, pending);
     CREATE INDEX IF NOT EXISTS asked_by_state ON asked (seat, state);
 """
@@ -60,12 +65,34 @@ class LogPosition(Head, frozen=True):
 
 
 class SentRequest(msgspec.Struct, frozen=True):
-    """A roll that was requested. `logged_at` is its record, once that has been seen."""
+    """A roll that was requested. `logged_at` is its record, once that has been seen.
+
+    `hidden_by_default` says that the user gave no visibility, and that it is `gm` because it reads a private sheet.
+    """
 
     request: RollRequest
     time: float
     state: RequestState
     logged_at: Head | None
+    hidden_by_default: bool = False
+
+
+class _Options(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What is remembered of a request beyond the first release's fields. A later release may add to it."""
+
+    call: int | None = None
+    show: Show | None = None
+    target: int | None = None
+    hidden_by_default: bool = False
+
+
+def _sent_request(row: tuple[Any, ...]) -> SentRequest:
+    stored, witnessed, stored_options, sent, state, seq, hash_ = row
+    options = msgspec.json.decode(stored_options or b"{}", type=_Options)
+    request = replace(
+        _decode_request(stored), witnessed=bool(witnessed), call=options.call, show=options.show, target=options.target
+    )
+    return SentRequest(request, sent, state, hash_ and Head(seq, hash_), options.hidden_by_default)
 
 
 class NamedLock(msgspec.Struct, frozen=True):
@@ -198,11 +225,15 @@ class SeatMemory:
         rows = self._run("SELECT hash, seq, intent FROM named_locks WHERE seat = ?1 AND lock = ?2", lock)
         return NamedLock(*rows[0]) if rows else None
 
-    def save_request(self, request: RollRequest) -> None:
+    def save_request(self, request: RollRequest, *, hidden_by_default: bool = False) -> None:
         """Remember a request before it is sent. `strict` is left out, since it does not make it another request."""
         if request.witnessed:
             self._run("INSERT OR IGNORE INTO asked_witnessed VALUES (?1, ?2)", request.id)
-        stored = msgspec.json.encode(replace(request, witnessed=False, strict=False))
+        if (options := _Options(request.call, request.show, request.target, hidden_by_default)) != _Options():
+            self._run(
+                "INSERT OR IGNORE INTO asked_options VALUES (?1, ?2, ?3)", request.id, msgspec.json.encode(options)
+            )
+        stored = msgspec.json.encode(replace(request, witnessed=False, strict=False, call=None, show=None, target=None))
         self._run(
             "INSERT INTO asked VALUES (?1, ?2, ?3, ?4, ?5, 'sent', NULL, NULL)",
             *(request.id, request.commit, stored, time.time()),
@@ -222,14 +253,10 @@ class SeatMemory:
         is_witnessed = (
             "EXISTS (SELECT 1 FROM asked_witnessed AS marked WHERE marked.seat = ?1 AND marked.id = asked.id)"
         )
-        columns = f"request, {is_witnessed}, time, state, seq, hash"
+        options = "(SELECT options FROM asked_options AS later WHERE later.seat = ?1 AND later.id = asked.id)"
+        columns = f"request, {is_witnessed}, {options}, time, state, seq, hash"
         rows = self._run(f"SELECT {columns} FROM asked WHERE seat = ?1 AND {clause}", *values)
-        return [
-            SentRequest(
-                replace(_decode_request(request), witnessed=bool(witnessed)), sent, state, hash_ and Head(seq, hash_)
-            )
-            for request, witnessed, sent, state, seq, hash_ in rows
-        ]
+        return [_sent_request(row) for row in rows]
 
     def request(self, id_: str) -> SentRequest | None:
         return next(iter(self._requests("id = ?2", id_)), None)

@@ -11,7 +11,7 @@ from rollbridge.ledger.canonical import digest
 from rollbridge.ledger.record_reader import roll_in
 from rollbridge.ledger.records import FORMAT, Hex64, IntentRecord, KeepRecord, RevealRecord, Roll, RollRecord
 from rollbridge.ledger.signing import hash_of, is_signed
-from rollbridge.ledger.verifier import intents, report, rolls
+from rollbridge.ledger.verifier import intents, report, rolls, seals
 from rollbridge.protocol.replies import Entry, Head
 from rollbridge.systems import SYSTEMS, Plan, ReadOptions, Sources, Values
 from rollbridge.systems.macros import table_seqs
@@ -113,6 +113,8 @@ def check_contents(entry: Entry, raw_entry: Any, original: Entry | None, roll_ta
         case RollRecord() as record, _:
             if (record.visibility == "public") != bool(record.roll) or bool(record.roll) == bool(record.sealed):
                 raise unsound(record.seq, "It must hold either a public roll or a sealed one.")
+            if record.roll and record.shown:
+                raise unsound(record.seq, "Only a hidden roll shows its total apart from its dice.")
             check_completes(record, entry.intent)
             if entry.roll:
                 check_seal(record, raw_entry["roll"])
@@ -144,14 +146,18 @@ def _check_request(seq: int, roll: dict[str, object], intent: IntentRecord | Non
         raise unsound(seq, intents.WRONG_REQUEST)
 
 
+def has_digest(raw: Any, sealed: str | None) -> bool:
+    """Say whether a value, as plain JSON, has this seal."""
+    try:
+        return digest(raw) == sealed
+    except ValueError:
+        return False
+
+
 def check_seal(record: RollRecord, roll: dict[str, object]) -> None:
     """Check that an opened roll, as plain JSON, is the one that was sealed."""
-    try:
-        if digest(roll) == record.sealed:
-            return
-    except ValueError:
-        pass
-    raise unsound(record.seq, "The roll shown for it is not the one that was sealed.")
+    if not has_digest(roll, record.sealed):
+        raise unsound(record.seq, "The roll shown for it is not the one that was sealed.")
 
 
 def plan_of(roll: Roll, roll_tables: Sources | None = NO_ROLL_TABLES, values: Values | None = None) -> Plan | None:
@@ -185,8 +191,9 @@ def reporting_as_unsound(seq: int) -> Iterator[None]:
 
 
 def check_roll(record: RollRecord, roll: Roll, roll_tables: Sources | None) -> bool:
-    """Check the seed, each face and the result. Return False if checking the result needs a newer release."""
+    """Check the seed, each face, the result and any total shown. Return False if the result needs a newer release."""
     with reporting_as_unsound(record.seq):
+        seals.check_shown(record.shown, roll.result)
         rolls.check_seed(roll, record.commit)
         if roll_tables and is_replayable(roll):
             rolls.check_roll(roll, record.nonce, record.visibility, roll_tables)

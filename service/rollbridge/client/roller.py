@@ -22,6 +22,7 @@ from .connection import FollowedTable, RollSender
 from .echo_check import first_mismatch
 from .errors import CommitSpent, Diverged, Refused, RollbridgeError, Unavailable, lacks_field
 from .log_checker import LogChecker
+from .memory import SentRequest
 from .record_checks import unreadable_answer, unsound
 from .serialization import encode
 from .transport import Transport, path_of
@@ -34,6 +35,21 @@ RESEND_WINDOW = 600
 def _as_wanted(request: RollRequest) -> RollRequest:
     """Return a request without the fields that `Roller.roll` adds to it."""
     return replace(request, id=None, commit=None, nonce=None, witnessed=False)
+
+
+def _repeats(wanted: RollRequest, sent: SentRequest) -> bool:
+    """Say whether asking for `wanted` is asking again for a request that was sent."""
+    earlier = _as_wanted(sent.request)
+    if replace(earlier, visibility=wanted.visibility) != wanted:
+        return False
+    match wanted.visibility, earlier.visibility:
+        case None, "gm":
+            return sent.hidden_by_default
+        case None, "public":  # Unless it was rolled already, this could show a private sheet that the user now hides.
+            return sent.logged_at is not None
+        case "public", None:  # The first release remembers a public roll without its visibility.
+            return True
+    return wanted.visibility == earlier.visibility
 
 
 class Roller:
@@ -60,25 +76,37 @@ class Roller:
             request = self._unanswered(replace(wanted, strict=False))
             request = request or self._new_request(replace(wanted, witnessed=witnessed))
             try:
-                reply = await self._send_until_answered(replace(request, strict=wanted.strict))
-                entry = await self._accept(request, reply)
-            except Unavailable as error:
-                raise Unavailable(
-                    f"{error} The roll may have been made. Ask for the same roll within "
-                    f"{RESEND_WINDOW // 60} minutes: it will not be made twice."
-                ) from None
+                return await self._complete(request, strict=wanted.strict)
             except Refused as refusal:
-                memory.mark(request, "refused")
-                if isinstance(refusal, CommitSpent):
-                    await self._explain_spent(request)
-                raise
-            except RollbridgeError:
-                memory.mark(request, "done")
-                raise
+                if refusal.code != "visibility_needed" or request.visibility:
+                    raise
+            # The commit and the nonce stay, even after a reseed, so a false refusal buys the host no other faces.
+            request = replace(request, id=secrets.token_hex(16), visibility=wanted.visibility or "gm")
+            memory.save_request(request, hidden_by_default=wanted.visibility is None)
+            return await self._complete(request, strict=wanted.strict)
+
+    async def _complete(self, request: RollRequest, *, strict: bool) -> Entry:
+        """Send a request that is remembered as sent, check its answer, and remember what became of it."""
+        memory = self._checker.memory
+        try:
+            entry = await self._accept(request, await self._send_until_answered(replace(request, strict=strict)))
+        except Unavailable as error:
+            raise Unavailable(
+                f"{error} The roll may have been made. Ask for the same roll within "
+                f"{RESEND_WINDOW // 60} minutes: it will not be made twice."
+            ) from None
+        except Refused as refusal:
+            memory.mark(request, "refused")
+            if isinstance(refusal, CommitSpent):
+                await self._explain_spent(request)
+            raise
+        except RollbridgeError:
             memory.mark(request, "done")
-            if request.witnessed and self.witness:
-                await self.witness.review_own_roll(entry)
-            return entry
+            raise
+        memory.mark(request, "done")
+        if request.witnessed and self.witness:
+            await self.witness.review_own_roll(entry)
+        return entry
 
     async def _can_ask_for_witnesses(self) -> bool:
         """Say whether this device will witness its own roll. If not, a host could invent all of the witnesses."""
@@ -96,7 +124,7 @@ class Roller:
         for sent in self._checker.memory.unanswered():
             request = sent.request
             may_be_logged = request.commit == self._checker.position.commit
-            same = _as_wanted(request) == wanted
+            same = _repeats(wanted, sent)
             if same and (may_be_logged or (sent.logged_at and time.time() < sent.time + RESEND_WINDOW)):
                 repeated = request
             elif not may_be_logged:
@@ -110,7 +138,7 @@ class Roller:
         """Return what was asked for by a request for this very text that got no answer, but was rolled."""
         for sent in self._checker.memory.unanswered():
             request = sent.request
-            is_same = (request.formula, request.character) == (typed.formula, typed.character)
+            is_same = (request.formula, request.character, request.call) == (typed.formula, typed.character, typed.call)
             if is_same and sent.logged_at and time.time() < sent.time + RESEND_WINDOW:
                 return _as_wanted(request)
         return None

@@ -7,37 +7,43 @@ from datetime import datetime
 from typing import Any, Self
 
 import aiohttp
-from msgspec.structs import replace
 
-from rollbridge.ledger.records import EndRecord, IntentRecord, KeepRecord, RevealRecord, Role, SheetRecord
+from rollbridge.ledger.records import (
+    EndRecord,
+    IntentRecord,
+    KeepRecord,
+    PrivateSheetRecord,
+    RevealRecord,
+    Role,
+    SealedSheet,
+    SheetRecord,
+    UnsealRecord,
+)
 from rollbridge.ledger.roll_text import plain_text
 from rollbridge.protocol.links import SeatLink, seat_of_token
-from rollbridge.protocol.replies import Entry, Grant, Head, Preview, SheetInfo, SheetList, TableInfo
+from rollbridge.protocol.replies import Entry, Grant, Head, TableInfo
 from rollbridge.protocol.requests import (
     MAX_PAGE,
     EndRequest,
     KeepRequest,
     NewLink,
     NewSeat,
-    PreviewRequest,
-    RollRequest,
-    SheetRequest,
 )
 from rollbridge.protocol.stats import Stats
-from rollbridge.systems import BadValue, Visibility
-from rollbridge.systems.macros import check_roll_table_name
+from rollbridge.systems import Visibility
 
 from .entry_text import EntryDescriber, RollGrade
 from .errors import BadLink, Notice, Refused, Unsound
 from .grants import GrantRequester
 from .log_checker import LogChecker
 from .macros.routes import MacroRoutes
-from .macros.typed_text import AskQuery, prepare_typed
 from .memory import Memory
-from .record_checks import SignedEntry, unreadable_answer, unsound
+from .record_checks import SignedEntry, unsound
 from .roller import Roller
-from .serialization import flatten_values, read_reply
-from .transport import PATIENCE, Transport, path_of
+from .routes.calls import CallRoutes
+from .routes.initiative import InitiativeRoutes
+from .serialization import read_reply
+from .transport import PATIENCE, Transport
 from .witness import SeatWitness
 
 _log = logging.getLogger("rollbridge.client")
@@ -51,7 +57,7 @@ def _milliseconds(moment: datetime | None) -> int | None:
     return None if moment is None else max(round(moment.timestamp() * 1000), 0)
 
 
-class Seat(MacroRoutes):
+class Seat(CallRoutes, InitiativeRoutes, MacroRoutes):
     """One seat, by its link. Use it with `async with`. Every entry that it returns has been checked.
 
     Nonces last as long as `memory`, which by default is this object's own. `on_notice` gets what the user should be
@@ -59,9 +65,6 @@ class Seat(MacroRoutes):
 
     With `witness`, the seat witnesses the table's rolls for as long as it is open, and asks for witnesses to its own.
     """
-
-    #: The table, its seats and who this is, as of the start or the last `refresh`.
-    info: TableInfo
 
     def __init__(
         self,
@@ -128,18 +131,6 @@ class Seat(MacroRoutes):
         """Whether this seat is a witness just now. It is not while it has no connection, or the service refuses."""
         return self._roller.witness is not None and self._roller.witness.ready
 
-    def _path(self, *parts: str | int) -> str:
-        return path_of("tables", self.table, *parts)
-
-    async def _entry(self, reply: Any, fits: Callable[[object], bool]) -> Entry:
-        signed = await self._checker.check(reply)
-        if signed.entry and not fits(signed.entry.record):
-            raise unsound(signed.seq, "It is not what was asked for.")
-        self._checker.note_seen(signed)
-        if not signed.entry:
-            raise unreadable_answer(signed.seq)
-        return signed.entry
-
     async def refresh(self) -> TableInfo:
         """Read `info` again."""
         self.info = read_reply(await self._transport.call("GET", self._path()), TableInfo)
@@ -161,95 +152,6 @@ class Seat(MacroRoutes):
             self._checker.memory.forget_log()
             self._checker.start(info)
 
-    async def roll(
-        self,
-        formula: str,
-        *,
-        system: str | None = None,
-        character: str | None = None,
-        data: dict[str, Any] | None = None,
-        label: str | None = None,
-        purpose: str | None = None,
-        visibility: Visibility = "public",
-        strict: bool = False,
-    ) -> Entry:
-        """Roll, and return the roll's entry. It goes over a socket if this seat is a witness or is joined to a `Feed`.
-
-        After `Unavailable` or a cancellation the roll may have been made: for ten minutes, the same call again is a
-        resend, and returns that roll. With `strict`, a probable misread such as `1d20+5 adv` is refused.
-        """
-        wanted = RollRequest(
-            formula, system, label or None, purpose or None, character, flatten_values(data) or None, visibility
-        )
-        return await self._roller.roll(replace(wanted, strict=strict))
-
-    async def roll_text(
-        self,
-        text: str,
-        *,
-        ask: AskQuery | None = None,
-        system: str | None = None,
-        character: str | None = None,
-        data: dict[str, Any] | None = None,
-        label: str | None = None,
-        purpose: str | None = None,
-        visibility: Visibility = "public",
-        strict: bool = False,
-    ) -> list[Entry]:
-        """Roll whatever a person typed or pasted: a formula, a whole macro, `6x 4d6kh3` or `#name`.
-
-        `ask` is given each query that `data` does not answer. Without it, queries take their defaults. There is one
-        entry, unless the text repeats a game's formula. `system` is only for a text that does not show its own.
-        """
-        values = flatten_values(data) or None
-        typed = RollRequest(text, system, label or None, purpose or None, character, values, visibility)
-        try:
-            wanted, times = await prepare_typed(typed, self.info.system, self._preview, ask)
-        except Refused:
-            # If this text was rolled and its answer was lost, that very roll may have emptied its deck.
-            if not self._checker.memory.unanswered():
-                raise
-            await self.catch_up()
-            if not (rolled := self._roller.unanswered_for(typed)):
-                raise
-            wanted, times = rolled, 1
-        return [await self._roller.roll(replace(wanted, strict=strict)) for _ in range(times)]
-
-    async def preview(
-        self,
-        text: str,
-        *,
-        system: str | None = None,
-        character: str | None = None,
-        data: dict[str, Any] | None = None,
-        strict: bool = False,
-    ) -> Preview:
-        """Learn how to roll a text, and what it asks. Once it asks nothing, it is refused as its roll would be."""
-        return await self._preview(PreviewRequest(text, system, character, flatten_values(data) or None, strict))
-
-    async def _preview(self, request: PreviewRequest) -> Preview:
-        return read_reply(await self._transport.call("POST", self._path("preview"), request), Preview)
-
-    async def draw(
-        self,
-        name: str,
-        count: int = 1,
-        *,
-        modifier: int = 0,
-        label: str | None = None,
-        purpose: str | None = None,
-        visibility: Visibility = "public",
-    ) -> Entry:
-        """Draw `count` times from a roll table, as one roll. It is resent as any roll is."""
-        try:
-            table = check_roll_table_name(name) + (f"|{modifier:+d}" if modifier else "")
-        except BadValue as error:
-            raise Refused("bad_request", str(error)) from None
-        if count < 1:
-            raise Refused("bad_request", "Draw at least once.")
-        formula = f"{count:d}t[{table}]"
-        return await self.roll(formula, system="roll20-macro", label=label, purpose=purpose, visibility=visibility)
-
     async def keep(self, seq: int, dice: Sequence[int]) -> Entry:
         """Choose the dice of a pending roll, by index from 0."""
         reply = await self._transport.call("POST", self._path("records", seq, "keep"), KeepRequest(list(dice)))
@@ -258,14 +160,29 @@ class Seat(MacroRoutes):
         )
 
     async def reveal(self, seq: int) -> Entry:
-        """Open a hidden roll to the whole table."""
-        reply = await self._transport.call("POST", self._path("records", seq, "reveal"))
-        return await self._entry(reply, lambda reveal: isinstance(reveal, RevealRecord) and reveal.of == seq)
+        """Open a hidden roll to the whole table. A GM can also open a call's sealed target, or a private sheet."""
+
+        def opens_it(record: object) -> bool:
+            if isinstance(record, UnsealRecord):
+                return record.opens == seq
+            return isinstance(record, RevealRecord) and record.of == seq
+
+        return await self._entry(await self._transport.call("POST", self._path("records", seq, "reveal")), opens_it)
+
+    async def reveal_sheet(self, name: str, *, owner: str | None = None) -> Entry:
+        """Open a private sheet to the whole table, with its notes and every earlier version. Only a GM may."""
+        if not (sheet := await self.sheet(name, owner=owner)).private:
+            raise Refused("not_hidden", f"The sheet of {sheet.name} is public already.")
+        return await self.reveal(sheet.seq)
 
     async def apply(self, seq: int) -> Entry:
         """Apply a hidden roll's effects to its character's sheet, unless a GM has done so. Return the sheet's entry."""
         reply = await self._transport.call("POST", self._path("records", seq, "apply"))
-        return await self._entry(reply, lambda edit: isinstance(edit, SheetRecord) and edit.applies is not None)
+        entry = await self._entry(reply, lambda edit: isinstance(edit, SheetRecord | PrivateSheetRecord))
+        edit = entry.contents or entry.record
+        if not isinstance(edit, SheetRecord | SealedSheet) or edit.applies is None:
+            raise unsound(entry.record.seq, "It is not what was asked for.")
+        return entry
 
     async def records(
         self,
@@ -335,42 +252,6 @@ class Seat(MacroRoutes):
     async def stats(self) -> Stats:
         """Return each seat's grades, and for each size of die the count of each face and a test of fairness."""
         return read_reply(await self._transport.call("GET", self._path("stats")), Stats)
-
-    async def sheets(self) -> list[SheetInfo]:
-        """Return every sheet of the table."""
-        return read_reply(await self._transport.call("GET", self._path("sheets")), SheetList).sheets
-
-    async def sheet_page(self, *, after: str | None = None, limit: int = 100) -> SheetList:
-        """Return up to `limit` sheets, in the order of their names. If the page has a `next`, ask again after it."""
-        reply = await self._transport.call("GET", self._path("sheets"), query={"after": after, "limit": limit})
-        return read_reply(reply, SheetList)
-
-    async def sheet(self, name: str) -> SheetInfo:
-        """Return the sheet with exactly this name."""
-        return read_reply(await self._transport.call("GET", self._path("sheets", name)), SheetInfo)
-
-    async def put_sheet(
-        self,
-        name: str,
-        values: dict[str, Any],
-        *,
-        notes: str | None = None,
-        new: bool = False,
-        owner: str | None = None,
-        seq: int | None = None,
-    ) -> SheetInfo:
-        """Make or replace a whole sheet. `new` applies the rules for a starting character. `owner` is a seat's id.
-
-        With the `seq` that the sheet was read at, it is refused if a roll or an edit has changed the sheet since.
-        """
-        request = SheetRequest(flatten_values(values), notes, new, owner, seq)
-        # Sent twice, it could undo the effects of a roll made in between.
-        reply = await self._transport.call("PUT", self._path("sheets", name), request, repeatable=False)
-        return read_reply(reply, SheetInfo)
-
-    async def delete_sheet(self, name: str) -> None:
-        """Delete a sheet. The log keeps what it held."""
-        await self._transport.call("DELETE", self._path("sheets", name), repeatable=False)
 
     async def add_seat(self, name: str, role: Role = "player", *, request_id: str | None = None) -> Grant:
         """Seat someone. Only a GM may."""

@@ -1,36 +1,28 @@
 """The calls of a `Seat` that keep saved macros and roll tables."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from rollbridge.client.errors import Refused
+from rollbridge.client.routes.base import SeatRoutes
 from rollbridge.client.serialization import flatten_values, read_reply
-from rollbridge.client.service import Service, roll_table_request
+from rollbridge.client.service import roll_table_request
 from rollbridge.protocol.replies import (
     RollTableInfo,
     RollTableList,
     RollTableSummary,
     SavedMacro,
     SavedMacroList,
-    TableInfo,
 )
 from rollbridge.protocol.requests import ReshuffleRequest, RollTableRequest, RowRequest, SavedMacroRequest
 from rollbridge.systems import Visibility
 from rollbridge.systems.roll_tables import RollTable
 
 
-class MacroRoutes(Service, ABC):
+class MacroRoutes(SeatRoutes):
     """Saved macros and roll tables. What these calls read is the service's word, and only a roll is checked."""
-
-    @abstractmethod
-    def _path(self, *parts: str | int) -> str: ...
-
-    @abstractmethod
-    async def refresh(self) -> TableInfo:
-        """Read `info` again."""
 
     async def macros(self) -> list[SavedMacro]:
         """Return this seat's own saved macros, and then the table's."""

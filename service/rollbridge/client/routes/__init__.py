@@ -1,0 +1,1 @@
+"""The calls of a `Seat`, with one mixin for each topic."""
