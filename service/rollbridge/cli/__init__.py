@@ -14,6 +14,7 @@ from rollbridge import __version__
 
 _SECTIONS = {
     "Rolling": ("roll", "odds", "keep", "apply", "watch", "witness", "sheet", "macro", "rolltable"),
+    "Running a game": ("call", "answer", "initiative"),
     "Looking back": ("history", "stats", "reveal", "receipt", "export", "verify"),
     "Hosting": ("serve", "table", "seat", "host-key", "reseed", "backup", "restore", "migrate"),
 }
@@ -21,6 +22,9 @@ _SECTIONS = {
 _MODULES = {name: f"commands.{name}" for section in _SECTIONS.values() for name in section} | {
     "reveal": "commands.hidden_rolls",
     "apply": "commands.hidden_rolls",
+    "call": "commands.game.call",
+    "answer": "commands.game.answer",
+    "initiative": "commands.game.initiative",
     "serve": "host.serve",
     "host-key": "host.host_key",
     "reseed": "host.reseed",
@@ -86,7 +90,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{name:9}", _load(name).get_short_help_str(100)) for name in section])
+                formatter.write_dl([(f"{name:10}", _load(name).get_short_help_str(100)) for name in section])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -32,7 +32,9 @@ def command_error_for(error: RollbridgeError, about: str = "") -> CommandError:
     lines = []
     if isinstance(error, Unavailable) and error.request_id:
         again = f"--id {shlex.quote(error.request_id)}"
-        lines.append(f"It may have been done. To get that link and not a second, run the same command with {again}")
+        lines.append(
+            f"It may have been done. To get its answer, and not have it done twice, run the same command with {again}"
+        )
     if isinstance(error, Diverged):
         lines.append(f"To show it to others: rollbridge verify LOG --head {error.head.seq}:{error.head.hash}")
     if isinstance(error, Unsound):

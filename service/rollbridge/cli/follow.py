@@ -1,16 +1,29 @@
 """Following tables and printing their entries until stopped, which `watch` and `witness` both do."""
 
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import Self
 
 import click
 
 from rollbridge.cli.input.arguments import LINK_VARIABLE, link_in_environment
+from rollbridge.cli.output.calls import prompt_to_answer
 from rollbridge.cli.output.entries import EntryPrinter
 from rollbridge.cli.output.notices import show_notice
 from rollbridge.cli.output.terminal import note, styled
-from rollbridge.client import EndRecord, Feed, Memory, Notice, RollbridgeError, Seat
+from rollbridge.client import (
+    CallRecord,
+    EndRecord,
+    Entry,
+    Feed,
+    Memory,
+    Notice,
+    PrivateSheetRecord,
+    Refused,
+    RollbridgeError,
+    Seat,
+    Unavailable,
+)
 
 from .connect import seat_link
 from .errors import command_error_for
@@ -38,6 +51,7 @@ class TableFollower:
         self._printers: dict[Seat, EntryPrinter] = {}
         self._labels: dict[str, str] = {}
         self._told_of_unasked: set[str] = set()
+        self._prompted: set[tuple[Seat, int]] = set()
 
     @property
     def seats(self) -> list[Seat]:
@@ -81,13 +95,30 @@ class TableFollower:
             except RollbridgeError as error:
                 raise command_error_for(error, self._labels[seat.table]) from None
 
+    def _prompt(self, seat: Seat, seq: int, purpose: str, called: Sequence[str]) -> None:
+        if seat.info.you.seat in called and (seat, seq) not in self._prompted:
+            self._prompted.add((seat, seq))
+            prompt_to_answer(seq, purpose, styled(self._labels[seat.table], "magenta"))
+
+    async def _print(self, seat: Seat, entry: Entry) -> None:
+        record = entry.record
+        if self._as_json or not (isinstance(record, PrivateSheetRecord) and entry.contents is None):
+            await self._printers[seat].print(entry, styled(self._labels[seat.table], "magenta"))
+        # An earlier call may have been answered, and got its prompt at the start if it was not.
+        if isinstance(record, CallRecord) and record.seq > seat.info.head.seq:
+            self._prompt(seat, record.seq, record.purpose, record.seats)
+
     async def print_entries(self) -> None:
         """Print entries until no table is left. A table's failure ends the command only if it was the last table."""
+        for seat in self._printers:
+            with suppress(Refused, Unavailable):  # A service of an older release has no calls.
+                for call in await seat.open_calls():
+                    self._prompt(seat, call.seq, call.purpose, call.waiting)
         following = len(self._printers)
         while following:
             try:
                 async for seat, entry in self._feed:
-                    await self._printers[seat].print(entry, styled(self._labels[seat.table], "magenta"))
+                    await self._print(seat, entry)
                     if self._witness and isinstance(entry.record, EndRecord):
                         await self._feed.leave(seat)
                         following -= 1

@@ -41,13 +41,20 @@ def find_seat(typed: str, seats: Iterable[SeatInfo]) -> SeatInfo:
 
 def sheet_like(name: str, sheets: list[SheetInfo]) -> SheetInfo | None:
     """Return the sheet of exactly this name, or else the only one that differs from it in case alone."""
+    sheets = [found for found in sheets if not found.shadowed]
     alike = [found for found in sheets if found.name == name]
     alike = alike or [found for found in sheets if found.name.casefold() == name.casefold()]
     return alike[0] if len(alike) == 1 else None
 
 
-async def find_sheet(name: str, seat: Seat) -> SheetInfo:
-    """Find a sheet by its name, in any case."""
+async def find_sheet(name: str, seat: Seat, owner: str | None = None) -> SheetInfo:
+    """Find a sheet by its name, in any case. The name or id of its `owner` picks one of several."""
+    if owner is not None:
+        whose = find_seat(owner, seat.info.seats)
+        for sheet in await seat.sheets():
+            if sheet.owner == whose.seat and sheet.name.casefold() == name.casefold():
+                return sheet
+        fail(f'{whose.name} has no sheet "{name}".', code="not_found")
     with suppress(Refused):
         return await seat.sheet(name)
     if not (found := sheet_like(name, sheets := await seat.sheets())):

@@ -56,7 +56,8 @@ class FetchedSources(Sources):
 
     @cached_property
     def _sheets(self) -> dict[str, Values]:
-        return {sheet.name.strip().casefold(): sheet.values for sheet in self._fetch(Seat.sheets) or ()}
+        sheets = self._fetch(Seat.sheets) or ()
+        return {sheet.name.strip().casefold(): sheet.values for sheet in sheets if not sheet.shadowed}
 
     def macro_named_by(self, text: str) -> SavedMacro | None:
         """Return the saved macro, if the text is just its `#name`."""

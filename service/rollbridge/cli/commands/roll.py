@@ -5,7 +5,7 @@ import re
 
 import click
 
-from rollbridge.cli.input.arguments import Command, visibility_option
+from rollbridge.cli.input.arguments import SEQ, Command, show_total_option, visibility_option
 from rollbridge.cli.input.dice_prompt import choose
 from rollbridge.cli.input.formula import FormulaInput, formula_options, table_link
 from rollbridge.cli.input.questions import is_interactive
@@ -40,6 +40,9 @@ def _read_seed(_context: click.Context, _option: click.Parameter, text: str | No
 @click.option("--label", metavar="TEXT", help="What the roll is for; hidden if the roll is.")
 @click.option("--purpose", metavar="TEXT", help="What the roll is for, in public even if the roll is hidden.")
 @visibility_option
+@show_total_option
+@click.option("--target", type=int, metavar="N", help="At a table, the total that hits. The roll says hit or miss.")
+@click.option("--call", type=SEQ, help="Make this roll your one answer to that call.")
 @click.option(
     "--witness/--no-witness",
     default=True,
@@ -65,6 +68,9 @@ def roll(
     label: str | None,
     purpose: str | None,
     visibility: Visibility | None,
+    show_total: bool,
+    target: int | None,
+    call: int | None,
     witness: bool,
     faces: TypedFaces | None,
     seed: bytes | None,
@@ -82,6 +88,7 @@ def roll(
     rollbridge roll "Hits [[1d20+?{Bonus|0}]] for [[1d8+3]]"
     rollbridge roll "Phys + Horse 7X3" --system viscounts --sheet hadley.toml
     rollbridge roll LINK 1d20 --visibility gm --purpose "the troll's attack"
+    rollbridge roll LINK "1d20+@{claw}" --character Troll --show-total --target 15
     """
     if faces is not None and seed:
         fail("Give --faces or --seed, not both.", status=2)
@@ -91,11 +98,14 @@ def roll(
     if rules and not is_replay:
         fail("--rules is for replaying a record, and goes with --seed or --faces.", status=2)
     local = local or is_replay
-    link = table_link(link, local, character=character, purpose=purpose, visibility=visibility)
+    for_tables = {"show-total": show_total, "target": target is not None, "call": call is not None}
+    link = table_link(link, local, character=character, purpose=purpose, visibility=visibility, **for_tables)
     if link is not None:
         from .roll_at_table import TableRollOptions, roll_at_table
 
-        options = TableRollOptions(link, character, label, purpose, visibility or "public", witness, as_json)
+        options = TableRollOptions(
+            link, character, label, purpose, visibility, witness, as_json, show_total, target, call
+        )
         roll_at_table(formula_input, options)
         return
     owner = formula_input.file.name

@@ -187,9 +187,7 @@ async def draw(
     """Draw from a roll table, as `rollbridge roll "1t[NAME]"` does."""
     async with open_seat(link, catch_up=False, witness=witness) as seat:
         try:
-            entry = await seat.draw(
-                name, count, modifier=modifier, label=label, purpose=purpose, visibility=visibility or "public"
-            )
+            entry = await seat.draw(name, count, modifier=modifier, label=label, purpose=purpose, visibility=visibility)
         except Refused as refusal:
             if refusal.code == "bad_formula":
                 await seat.roll_table(name)  # If it does not exist, this error suggests the names that are near.

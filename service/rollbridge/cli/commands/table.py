@@ -81,7 +81,7 @@ async def show(name: tuple[str, ...], connection: ConnectionOptions, as_json: bo
 @table.command()
 @click.argument("name", nargs=-1, metavar="[TABLE]")
 @link_option
-@click.option("--reveal-all", is_flag=True, help="Also show every hidden roll to the whole table.")
+@click.option("--reveal-all", is_flag=True, help="Also show every hidden roll and sealed target to the whole table.")
 @host_options
 @yes_option
 @json_option

@@ -142,6 +142,13 @@ def _show(report: "Report") -> None:
         )
         if counts.draws:
             _fact("Draws", f"{counts.draws:,} of those rolls drew from a roll table")
+        if counts.shown:
+            _fact("Shown", f"{counts.shown:,} of the sealed rolls showed a total")
+        if counts.sealed_sheet_rolls:
+            _fact("Private", f"{counts.sealed_sheet_rolls:,} of the open rolls read a sheet that is still sealed")
+        if counts.calls:
+            targets = f"{counts.sealed_targets:,} sealed, {counts.opened_targets:,} revealed"
+            _fact("Calls", f"{counts.calls:,} (targets: {targets})")
         _fact("Head", report.head or "")
         _list("Rolls by seat", [f"{seat.name}: {grades}" for seat in report.seats if (grades := grade_counts(seat))])
         _list("Links replaced", _relink_lines(report))

@@ -81,6 +81,8 @@ visibility_option = click.option(
     type=click.Choice(["public", "gm", "blind"], case_sensitive=False),
     help="Who sees it: everyone, you and the GMs, or only the GMs.",
 )
+show_total_option = click.option("--show-total", is_flag=True, help="Hide the roll, but let everyone see its total.")
+sheet_owner_option = click.option("--owner", metavar="SEAT", help="Whose sheet it is, if several have its name.")
 yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
 
 

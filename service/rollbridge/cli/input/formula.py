@@ -30,11 +30,16 @@ def _read_system(context: click.Context, option: click.Parameter, name: str | No
 
 
 def _read_data(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Value]:
+    return read_data(pairs, '--data dex=3 or --data "Failed Isolation=2"')
+
+
+def read_data(pairs: tuple[str, ...], examples: str) -> dict[str, Value]:
+    """Read words such as `dex=3`. The values stay as they were typed, and an error shows the `examples`."""
     data: dict[str, Value] = {}
     for pair in pairs:
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not (name and equals and value):
-            raise click.BadParameter('Give a name and a value, as in --data dex=3 or --data "Failed Isolation=2".')
+            raise click.BadParameter(f"Give a name and a value, as in {examples}.")
         if name in data:
             raise click.BadParameter(f'"{one_line(name)}" is given twice. Keep one.')
         data[name] = value

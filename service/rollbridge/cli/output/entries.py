@@ -1,11 +1,12 @@
 """Printing a table's entries, one line each, or a macro as its card."""
 
+from collections import Counter
 from contextlib import suppress
 from datetime import datetime
 
 import msgspec
 
-from rollbridge.client import Entry, Refused, Seat, Unavailable
+from rollbridge.client import Entry, Refused, Roll, Seat, Unavailable, natural_of
 from rollbridge.ledger.record_reader import roll_in
 from rollbridge.ledger.roll_text import Span, notes
 
@@ -13,12 +14,29 @@ from .card import TerminalCard, has_card
 from .roll_text import coloured
 from .terminal import Printable, print_json, say, styled
 
+_MOST_NATURALS = 4
+
 
 def local_time(milliseconds: int) -> str:
     try:
         return f"{datetime.fromtimestamp(milliseconds // 1000):%Y-%m-%d %H:%M:%S}"
     except (OverflowError, OSError, ValueError):
         return str(milliseconds)
+
+
+def _with_naturals(spans: list[Span], roll: Roll | None) -> list[Span]:
+    """Put a mark for a roll's natural highs and lows before the notes that end its line."""
+    if not roll or (roll.result.detail or {}).get("draws"):  # On a roll table, a 20 is just another row.
+        return spans
+    counts = Counter((natural, die.face) for die in roll.result.dice if (natural := natural_of(die)))
+    marks = [
+        Span(f" [natural {face}{f' x{count}' * (count > 1)}]", "result", "success" if natural == "high" else "failure")
+        for (natural, face), count in list(counts.items())[:_MOST_NATURALS]
+    ]
+    end = len(spans)
+    while end and spans[end - 1].kind in ("note", "good_grade", "plain_grade"):
+        end -= 1
+    return [*spans[:end], *marks, *spans[end:]]
 
 
 class EntryPrinter:
@@ -55,5 +73,6 @@ class EntryPrinter:
         except (Refused, Unavailable):  # A look-up that failed must not lose the entry.
             spans = [Span(entry.text or ""), *notes("in the service's words")]
         if spans:
+            spans = _with_naturals(spans, roll_in(entry.record, unsealed=entry.roll))
             when = f"{local_time(entry.record.time)}  " if timed else ""
             say(prefix, styled(f"{when}#{entry.record.seq}  ", "dim"), coloured(spans))
