@@ -1452,7 +1452,7 @@ paths:
                 summary: A new sheet, at a roll20 or foundry table
                 value:
                   values:
-                    level: 5
+                    hp: 31
                     dex: 3
                     skills:
                       stealth: 5
@@ -1465,6 +1465,7 @@ paths:
                     level: 1
                     Valorous: 3
                     Hardened Violence: 1
+                    hp: 12
                   new: true
               '3':
                 summary: A viscounts sheet, which replaces any of that name
@@ -1472,6 +1473,7 @@ paths:
                   values:
                     Spirit: 0
                     vice.Gambling: 3
+                    hp: 12
               '4':
                 summary: A private sheet
                 value:
@@ -1606,10 +1608,11 @@ paths:
               $ref: '#/components/schemas/ValueChange'
             examples:
               '1':
-                summary: A level
+                summary: Seven damage
                 value:
-                  value: level
-                  by: 1
+                  value: hp
+                  by: -7
+                  limit: 0
       responses:
         '200':
           description: The answer.
@@ -8744,10 +8747,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 14
-          prev: '641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27'
+          prev: '3a01d7a7a4f54401e21af805b92cc8d510527f18bf283ab2a9684bd79756b1dc'
           time: 1767380659815
-          hash: '4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641'
-          sig: '90675067c3c7fa58d6fa485a081776b22d0eed1a2b8450e473261b3c10b4db6bf669ec3892023e1b1248651e24605f5d3bbac2e034e582c4c94b4142a8c74d0e'
+          hash: f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60
+          sig: aae5489d95055549358a7f5f49d0ab3ce9e36e5fcc7ee4c861f8115292e2081c615cbb7bc3c114bc0efb9f2d29076e1c32c5ae1e9df2b7ffdc2a0cc34fe5770d
         roll:
           system: viscounts
           rules: 1
@@ -8835,10 +8838,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 16
-          prev: '9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0'
+          prev: '9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4'
           time: 1767380694457
-          hash: '7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b'
-          sig: '47876393574e07469864188432abb3d128d9534a0f0eeb6f49e6b5f0fcc677916003b3de2106676a7bacc1ead6b47425239ba8b397385523bcf32e35d4b80f0e'
+          hash: '50409ee567374b439fa0c5173a8a2dfdd6bf0310ef21c8667da286215237c993'
+          sig: '0b46310cee2da83602d45289424ba39e1ffb5fdd2d8e64f8682cadd9d9a1cb36905b1c230de2419a4f6e24ef64bc71cb855e5ed7bbf03207d98286b079785100'
         text: 'Tom: Bite: Hit 5 [1], Damage 8 [5, 3]'
     roll_8:
       summary: A draw; put the roll table Loot first
@@ -8900,10 +8903,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 18
-          prev: c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a
+          prev: '3de2f6c869858f734f31b7ad15f74c41af8b5780c86bb890c695359de5ff0355'
           time: 1767380729099
-          hash: '4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e'
-          sig: '4c38568908a0dc4ef3c8a4a6a191d64e9919045af2ba2cb619741315956636fdbeb97993b345cae28780aa2b73f3ff41c5b2eb043d3257062ed0ae2b2827600c'
+          hash: a25e10e8816ca2e51f377a3040a525d9d6d004085fd8765358690e3a9184049b
+          sig: d2135caed6a6cdca78530020bc6b5c23a0a46e41781987d5d438a0cc8ea370b1a016f2ad0bf700bb9b66951feef91ea5ea3bbec5e844fe7aa7ac3ee07879320f
         text: 'Ines: Loot: 5 [4, 1] coppers'
     roll_9:
       summary: Hidden, but for its total
@@ -8923,10 +8926,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 21
-          prev: '9cffdafeb9ede758be978d9efb2b78f302251e2f2b9ae2e19e2efae813cbc0e4'
+          prev: '19a6fdeb88e8d6fc92da2bae033def863690a45968520047c3e1f5294ec7e7ea'
           time: 1767380781062
-          hash: b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13
-          sig: '4f2a3fa78fb080d9693ecb4b9d7ecfb79419145c4345bf4429e5abefe4852f83b0ccedf060589b24dc9fbdff8bfef0991f19d9e95f7c9c6d157243c2dde97f03'
+          hash: '4c68147dd479e52b846fe9c046a3bac8d81377eb075fca0b6d2e4f211cfa6520'
+          sig: ab847fee13df9b025235799d9587328a987f8b8f4b399daa00fbbc21f47eb8ee64be80ae5d3727104ec5dfffe27ba4cfdb3f1e9215bb4d82f7fef1a3fc393f04
         roll:
           system: roll20
           rules: 1
@@ -9003,10 +9006,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 24
-          prev: e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853
+          prev: '42fee0c86f8be600bd05295aac687e5fa51e53e57ba30275bf5e5301bb2f9f84'
           time: 1767380833025
-          hash: d79155e2d3fd38f7cb48743c4b22b382284405a07996d736002b2aff519d6a52
-          sig: '4739c288a831a862760f842deeb0adfdb8d56feb527ffc92eee0566f7eca9e10e3c566bf30931dd2e9bca78165ffadf0054cd1e32d765075f99368313b44770d'
+          hash: '3a85e19fc7ea5d1c90d61fdec7695b6e1edc4a48a4a43039ca62c45a3f0d6558'
+          sig: '993a935f9486ed7f1781a7b85ff926768817711c6a6766f8e59459616937ae1bd39162c1c3f3365fa9dc17db81faba1615cb2df34e9cba4ea591ff62c59ad704'
         text: 'Ines revealed the target of call #22, for Perception: 15.'
     read_receipt_1:
       summary: A roll that was revealed
@@ -9111,7 +9114,7 @@ components:
         name: Mara
         owner: '7a5d684380afd6ad'
         values:
-          level: 5
+          hp: 31
           dex: 3
           skills.stealth: 5
         derived: {}
@@ -9125,6 +9128,7 @@ components:
         values:
           Spirit: 0
           vice.Gambling: 3
+          hp: 12
         derived: {}
         seq: 13
     put_sheet_3:
@@ -9144,7 +9148,7 @@ components:
         name: Mara
         owner: '7a5d684380afd6ad'
         values:
-          level: 5
+          hp: 31
           dex: 3
           skills.stealth: 5
         derived: {}
@@ -9157,19 +9161,19 @@ components:
         - name: Mara
           owner: '7a5d684380afd6ad'
           values:
-            level: 5
+            hp: 31
             dex: 3
             skills.stealth: 5
           derived: {}
           seq: 11
           notes: Owes the ferryman.
     change_value_1:
-      summary: A level
+      summary: Seven damage
       value:
         name: Mara
         owner: '7a5d684380afd6ad'
         values:
-          level: 6
+          hp: 24
           dex: 3
           skills.stealth: 5
         derived: {}
@@ -9186,15 +9190,16 @@ components:
             owner: '7a5d684380afd6ad'
             values:
               Spirit: 0
+              hp: 12
               vice.Gambling: 4
           applies: 14
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 15
-          prev: '4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641'
+          prev: f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60
           time: 1767380677136
-          hash: '9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0'
-          sig: '1ae0582a41742b108ffbac084bb04c58358e11afe93a9e9243f045599383a3edf526e5d052c5021a0b59a9d1ef31d5e0d7b8ba216a3875de29be693d1f4d670f'
+          hash: '9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4'
+          sig: '7c60d08f4611448659add2c3557d3d19cf5b9aaa621e26c5d1d7072aea634fafd6d950653c6577ec3e602c8c6b6fc75757727e12d08c7308d431d7d14a609a0c'
         text: 'Ines applied roll #14 to the sheet of Mara: Gambling (Vice) 3 → 4.'
     put_macro_1:
       summary: A seat's own
@@ -9311,10 +9316,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 22
-          prev: b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13
+          prev: '4c68147dd479e52b846fe9c046a3bac8d81377eb075fca0b6d2e4f211cfa6520'
           time: 1767380798383
-          hash: e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597
-          sig: c183e36aa1adbb342ccec4a1a10470af0414747877613dda6119b2ed81c48fdfbafaa7d56b95c6debafc9c03726dd95bb122e46339b7bff33f75ff8786049206
+          hash: '58eda86aff64e46052ece84aee38a8fcd64c250a9b4651e2461b08228a3ec57d'
+          sig: ddd5808d4e24beee25227174151beeb8e5e9584546db1e0726526b8fb9be9af66570ada298377d5e0538c84c9d83ae25d4d7b242dc13fed3ba236da86953170a
         text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
         contents:
           type: target
@@ -9353,10 +9358,10 @@ components:
             v: 1
             table: '992dbd75609c12f4b54a3bca72f5bb49'
             seq: 22
-            prev: b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13
+            prev: '4c68147dd479e52b846fe9c046a3bac8d81377eb075fca0b6d2e4f211cfa6520'
             time: 1767380798383
-            hash: e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597
-            sig: c183e36aa1adbb342ccec4a1a10470af0414747877613dda6119b2ed81c48fdfbafaa7d56b95c6debafc9c03726dd95bb122e46339b7bff33f75ff8786049206
+            hash: '58eda86aff64e46052ece84aee38a8fcd64c250a9b4651e2461b08228a3ec57d'
+            sig: ddd5808d4e24beee25227174151beeb8e5e9584546db1e0726526b8fb9be9af66570ada298377d5e0538c84c9d83ae25d4d7b242dc13fed3ba236da86953170a
           text: 'Ines calls on Tom for Perception: 1d20 + 2 (against 15, which is sealed)'
           contents:
             type: target
@@ -9384,10 +9389,10 @@ components:
             v: 1
             table: '992dbd75609c12f4b54a3bca72f5bb49'
             seq: 23
-            prev: e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597
+            prev: '58eda86aff64e46052ece84aee38a8fcd64c250a9b4651e2461b08228a3ec57d'
             time: 1767380815704
-            hash: e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853
-            sig: '016d30d57d4e52335cb6c78e9582b123fb246db879a5153b123895e24656e0549df1915334127aab71fb31c28d31fb3c139a83cdc2c3047ffc7251572bc7eb0a'
+            hash: '42fee0c86f8be600bd05295aac687e5fa51e53e57ba30275bf5e5301bb2f9f84'
+            sig: a5464cc8e7060fb3740c537dbc81cda880c8043ecf1d7b7b85e56580f155a111961f6a07aba0e3cbc1b31f960d26d5ae766f03957b45b1491f9b9683923d6b07
           text: 'Tom: 1d20 + 2 -> [2] + 2 = 4 (answers call #22, whose target was sealed)'
         target: 15
     close_call_1:
@@ -9400,10 +9405,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 26
-          prev: '97040fba3125bf02c017f73c90566cecfbb9121d181ec257190b8bdd70886abb'
+          prev: '50ab392a98a0774c9ded8ff547a1ead436cbd672e7ba8c23d64119906583c447'
           time: 1767380867667
-          hash: '8928fb6e5f39dfdf80b1d8e6dc88d0564d56b14357d2e8a80156e4d052a4a266'
-          sig: de4d76797297d80247dcc6cf7c90db393c9adb7955bf5d90a49de8bfdc85bb6068cdb5b15b8101c64fa4ae260174341d6b39b229655f57faf9619eca7395460e
+          hash: '5178ee209ac3302206162afd907d4a8c3b2d8a210856ffa5436f9d4636d35166'
+          sig: b16fae069e5e1414845715363e05e473fce34032939ab93f0a4cbbd7f9cf6a76acbba760f16799689f72d39961b4055551cc538d42caafebe4d05cba51211109
         text: 'Ines closed call #25, for Perception.'
     preview_initiative_1:
       summary: Three monsters
@@ -9468,10 +9473,10 @@ components:
           v: 1
           table: '992dbd75609c12f4b54a3bca72f5bb49'
           seq: 28
-          prev: b112ce51f7dd7cffd33e931947e40676ac90e55a4c178b6776eb0e8c1e233212
+          prev: '1414e5b8221662c88494f1bf5f20c1beba436775dc9ccac2e1d46168f39c862f'
           time: 1767380902309
-          hash: a99feed213a950fd72f9c03fe457222ef7ce4512e0ef4dbc8b608378277de3f1
-          sig: '43884445309737f36bfed24c784c932d314a67612e14f929bd4c18a6e9131523742de0d9dd40484f3c045d0abe54d210a7902914e158ed7ce24f4f2459e15a0c'
+          hash: f16531dd1f326c08c5a6af2139578c7027db04affefb5d30cf0ba4e33c427f4c
+          sig: f9b65d154f56babb458d5c8a3081a79045e92cc15f5f7e8b030bf9b79530472a39ee00b987e21cbe8f6be6105c3f09bce66527e768d1402913f08f582309180c
         text: Ines ended the table. It is read-only from here.
     read_stats_1:
       summary: Early days
@@ -9632,24 +9637,24 @@ components:
         {"kind":"reveal","of":7,"prev":"4f2849c0e7a359ee1eccd44fddbe8e8bfb0d090513a2dd8aa75e854a1840fd2d","roll":{"formula":"1d20 + 7","result":{"dice":[{"face":15,"sides":20}],"total":22},"rules":1,"seed":"68ff9df90bc0163082dcba678af08cc1a195c4f4c2d5d9f2f32edc675002082c","system":"roll20"},"seat":"fb13430abc1947a7","seq":8,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380555889,"v":1,"hash":"f1a766d05fa0c91062154e69092ea92c101eed5e0cc806f453b9a38fd2a6e16b","sig":"28416718f51c6078725338265c919f61a0af7725492379048d4d419f9914a96e40880c61e6b697c1feace6b672a63d8416dfa0f5722cf7868c37902ca2345102"}
         {"commit":"5f0ad81946a944f90f61afe91e9ccf68a2ac1d6b726e764800c2194a2e409a7c","id":"7d6c77eb49d42bb10a43972800cdb9ea","kind":"roll","next":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","nonce":"7d6c77eb49d42bb10a43972800cdb9ea","prev":"f1a766d05fa0c91062154e69092ea92c101eed5e0cc806f453b9a38fd2a6e16b","roll":{"data":{"Hardened Violence":1,"Valorous":3},"formula":"VaHV 12 keep choose","result":{"detail":{"dc":12,"keep":2,"modifier":0},"dice":[{"face":5,"sides":12},{"face":9,"sides":12},{"face":12,"sides":12}],"outcome":"pending"},"rules":1,"seed":"5eedff1da0061c56e0e5964729b3f9237f7cfe32b2fd6c81dfef7f75615677d3","system":"middens"},"seat":"7a5d684380afd6ad","seq":9,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380573210,"v":1,"visibility":"public","hash":"7b8546e845fadbe0160db2efcd75c7221f14f17efce52a2b461f65e6da54d716","sig":"e07abb10291e3151f622183138361ff75f13a3054b059fedc20a2bc47c76a28d2351a43d76794563fb001ba8b274fad8d638cefd021216f8fd1df8ad9cbecb02"}
         {"dice":[0,2],"kind":"keep","of":9,"prev":"7b8546e845fadbe0160db2efcd75c7221f14f17efce52a2b461f65e6da54d716","result":{"detail":{"dc":12,"inspirations":0,"overreached":false},"dice":[{"face":5,"sides":12},{"face":9,"marks":["dropped"],"sides":12},{"face":12,"sides":12}],"outcome":"success","total":17},"seat":"7a5d684380afd6ad","seq":10,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380590531,"v":1,"hash":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","sig":"5e91e75724a9c481c5132e7a3650e72aa2fe01d338e9deffc7da658cf9d0d54d700c1331391c36912290734267b23d3333bdfdd1d2d6e0118cc784be39031b02"}
-        {"kind":"sheet","name":"Mara","prev":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","seat":"7a5d684380afd6ad","seq":11,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"level":5,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380607852,"v":1,"hash":"e7f7fbd18e58f163f11014ebca0a00f53418b09fa7050bd8b99b9abbf0daef62","sig":"f5fdf7448cd9ef81f0db9ca1d776955758cf973a17470efc16244e1c8bde789b68b36110371b891e9081fca9f7cf145ed34d7f91e15a882857feec89e42cbf0c"}
-        {"kind":"sheet","name":"Mara","prev":"e7f7fbd18e58f163f11014ebca0a00f53418b09fa7050bd8b99b9abbf0daef62","seat":"7a5d684380afd6ad","seq":12,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"level":6,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380625173,"v":1,"hash":"0bbc3e3f6f8030120a706fb2e2f54868341089d5ccd2fc649d016eaeab78b2fb","sig":"ce0dc6bf1ff5c06ae2a8d0f6eb06748120b2aa1043829cabe1f218ba0fa0bd2e1c790ebae6dfd37d71e1eb8c6d097422fb1fc72a4e870e4434cd6c4eea641504"}
-        {"kind":"sheet","name":"Mara","prev":"0bbc3e3f6f8030120a706fb2e2f54868341089d5ccd2fc649d016eaeab78b2fb","seat":"fb13430abc1947a7","seq":13,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":3}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380642494,"v":1,"hash":"641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27","sig":"1f9df84f68f2c066fdb3ff76a53639cbe265702bef467a51243092069c1f35794699fc48d166530e7a0967a71f4a8c62e2951beceacbb90e4b33a2b266dbf002"}
-        {"commit":"d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649","id":"2d72a858a62cc514c461d4b007c831b5","kind":"roll","next":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","nonce":"2d72a858a62cc514c461d4b007c831b5","prev":"641cda0bdcac914b07ef1a90155535ccc1e81d934451c7d2d957e4fc272aba27","sealed":"09a3e237e6b0ef8cd85bedc1e44e543ce112103bfeef24badcb28d7589fc3304","seat":"fb13430abc1947a7","seq":14,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380659815,"v":1,"visibility":"gm","hash":"4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641","sig":"90675067c3c7fa58d6fa485a081776b22d0eed1a2b8450e473261b3c10b4db6bf669ec3892023e1b1248651e24605f5d3bbac2e034e582c4c94b4142a8c74d0e"}
-        {"applies":14,"kind":"sheet","name":"Mara","prev":"4a0f1399b4ff8240a9666f8b6cbc0da15ffcb861e794e908fc9c26f389d3a641","seat":"fb13430abc1947a7","seq":15,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"vice.Gambling":4}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380677136,"v":1,"hash":"9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0","sig":"1ae0582a41742b108ffbac084bb04c58358e11afe93a9e9243f045599383a3edf526e5d052c5021a0b59a9d1ef31d5e0d7b8ba216a3875de29be693d1f4d670f"}
-        {"commit":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","id":"68f76fb74b57252510d13bc71187aa7e","kind":"roll","next":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","nonce":"68f76fb74b57252510d13bc71187aa7e","prev":"9c98684846f0a2b30c0a9293fe3085793f4bb899a355c4c40325959fbc3280b0","roll":{"data":{"Bonus":4},"formula":"&{template:default} {{name=Bite}} {{Hit=[[1d20+?{Bonus|0}]]}} {{Damage=[[2d6]]}}","result":{"detail":{"messages":[{"fields":[{"name":["Hit"],"value":[{"roll":0}]},{"name":["Damage"],"value":[{"roll":1}]}],"title":["Bite"]}],"rolls":[{"dice":[0,1],"formula":"1d20+4","total":5},{"dice":[1,3],"formula":"2d6","total":8}],"totals":[5,8]},"dice":[{"face":1,"sides":20},{"face":5,"sides":6,"term":1},{"face":3,"sides":6,"term":1}]},"rules":1,"seed":"d6c7097df50c2b35ddeb52d5ef691658b388c20bd2061fdff65c2f8ae0c118cc","system":"roll20-macro"},"seat":"7a5d684380afd6ad","seq":16,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380694457,"v":1,"visibility":"public","hash":"7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b","sig":"47876393574e07469864188432abb3d128d9534a0f0eeb6f49e6b5f0fcc677916003b3de2106676a7bacc1ead6b47425239ba8b397385523bcf32e35d4b80f0e"}
-        {"kind":"rolltable","name":"Loot","prev":"7eb666c30b7215689188ad0a33fb92c3c0f5d9190dfcf6ad10fab55bfc2e889b","rolltable":{"deck":true,"formula":"1d4","rows":[{"high":1,"low":1,"text":"A silver ring"},{"high":4,"low":2,"text":"[[2d6]] coppers"}]},"seat":"fb13430abc1947a7","seq":17,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380711778,"v":1,"hash":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","sig":"79d9c1578e05f29ef6d36051777dde80f5f706993f80143771fa621e279b8930e08cd576315ded06a3aef869666125a0954b6f94366cae02f7b1f8043d634e05"}
-        {"commit":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","id":"9f609b2419eeddd71cd33220f93d858c","kind":"roll","next":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","nonce":"9f609b2419eeddd71cd33220f93d858c","prev":"c5850e3d32c2025c56e330a6e2ba417f41f90f0699d5a49452b1df71a8127d3a","roll":{"data":{"t[Loot]":17},"formula":"1t[Loot]","result":{"detail":{"draws":[{"dice":[0,1],"rows":[{"row":1,"text":[{"roll":1}," coppers"]}],"table":"Loot","total":3}],"messages":[{"text":[{"roll":0}]}],"rolls":[{"draws":[0],"formula":"1t[Loot]","only_draws":true,"total":5},{"dice":[1,3],"formula":"2d6","total":5}],"totals":[5]},"dice":[{"face":3,"sides":4},{"face":4,"sides":6,"term":1},{"face":1,"sides":6,"term":1}],"total":5},"rules":1,"seed":"f888377ba6f24140eab99bb90deba236c9577172ef5e7a2d8ae0728994b5e366","system":"roll20-macro"},"seat":"fb13430abc1947a7","seq":18,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380729099,"v":1,"visibility":"public","hash":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","sig":"4c38568908a0dc4ef3c8a4a6a191d64e9919045af2ba2cb619741315956636fdbeb97993b345cae28780aa2b73f3ff41c5b2eb043d3257062ed0ae2b2827600c"}
-        {"kind":"reshuffle","name":"Loot","prev":"4cf6c2a94d127aff587992461a3adc3a312d81b75c44f6d7fccdc9b26db86f8e","seat":"fb13430abc1947a7","seq":19,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380746420,"v":1,"hash":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sig":"75fd50cac33eaeda2369d61881c65c93a600c226506635ebe6279240eb9218ee1c8df1acdc3517a3cd7ce71558ae1b92b3824a4bc77f6d1f3ccfb2bd3ef0a90d"}
-        {"kind":"privatesheet","prev":"6f1aee561b5981578e244febd45a5e179cc89be6ecfb5858e9d2a2dc94122adf","sealed":"2ddbed1dbf5f7f1d99aca26bef03ea1bfb6e1b596e3296a66acba043ce6ae814","seat":"fb13430abc1947a7","seq":20,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380763741,"v":1,"hash":"9cffdafeb9ede758be978d9efb2b78f302251e2f2b9ae2e19e2efae813cbc0e4","sig":"afcb0e665581a074f53550ac2a0bb0460ea12e173094f03474bf5d7f77bc673084146f6a536f94c7d0081f801393589734d009620409fbbee6d40529a76c060a"}
-        {"commit":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","id":"40c78f2911bf5d25b156731b882a00f3","kind":"roll","next":"1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea","nonce":"40c78f2911bf5d25b156731b882a00f3","prev":"9cffdafeb9ede758be978d9efb2b78f302251e2f2b9ae2e19e2efae813cbc0e4","purpose":"the troll's claw","sealed":"2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28","seat":"fb13430abc1947a7","seq":21,"shown":{"total":11},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380781062,"v":1,"visibility":"gm","hash":"b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13","sig":"4f2a3fa78fb080d9693ecb4b9d7ecfb79419145c4345bf4429e5abefe4852f83b0ccedf060589b24dc9fbdff8bfef0991f19d9e95f7c9c6d157243c2dde97f03"}
-        {"formula":"1d20 + 2","id":"c3d577d222106aaaaaa6a8c587a16126","kind":"call","prev":"b867128301ddb2d99f608b2bc77dc8242eeade1155e0d8caad6f1a1de8ac4a13","purpose":"Perception","sealed":"110b588656911ef212b6dbc219d7f9191530c82c30c1528db013ff0e53b6bc86","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":22,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380798383,"v":1,"hash":"e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597","sig":"c183e36aa1adbb342ccec4a1a10470af0414747877613dda6119b2ed81c48fdfbafaa7d56b95c6debafc9c03726dd95bb122e46339b7bff33f75ff8786049206"}
-        {"call":22,"commit":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","id":"a2f90c4ef27e25236e025789b1e48591","kind":"roll","next":"5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec","nonce":"a2f90c4ef27e25236e025789b1e48591","prev":"e2ff8663b715bfd142daf38ba0a17037a72a9184d2b3931fc1f3987c13a89597","roll":{"formula":"1d20 + 2","result":{"dice":[{"face":2,"sides":20}],"total":4},"rules":1,"seed":"a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304","system":"roll20"},"seat":"7a5d684380afd6ad","seq":23,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380815704,"v":1,"visibility":"public","hash":"e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853","sig":"016d30d57d4e52335cb6c78e9582b123fb246db879a5153b123895e24656e0549df1915334127aab71fb31c28d31fb3c139a83cdc2c3047ffc7251572bc7eb0a"}
-        {"contents":{"salt":"067da83c0b7ad9e158256e9a38a81bac81574e8cec64c882bf75003b8734aaef","target":15,"type":"target"},"kind":"unseal","opens":22,"prev":"e8569688cad736e0c1ae3174ac7d5c081675a1b58d9ac066e0e42b2a3af6c853","seat":"fb13430abc1947a7","seq":24,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380833025,"v":1,"hash":"d79155e2d3fd38f7cb48743c4b22b382284405a07996d736002b2aff519d6a52","sig":"4739c288a831a862760f842deeb0adfdb8d56feb527ffc92eee0566f7eca9e10e3c566bf30931dd2e9bca78165ffadf0054cd1e32d765075f99368313b44770d"}
-        {"formula":"1d20 + 2","id":"b4f02b24c18d7b940d7f55e04a3c3c7a","kind":"call","prev":"d79155e2d3fd38f7cb48743c4b22b382284405a07996d736002b2aff519d6a52","purpose":"Perception","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":25,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","target":15,"time":1767380850346,"v":1,"hash":"97040fba3125bf02c017f73c90566cecfbb9121d181ec257190b8bdd70886abb","sig":"04046ee71d943147a86b11a642a89e7592dbb62c248219eb6da9577e8a95a38cb657fe4b982b7ed1b01118b25230e3deba860aa104ad68937ea295b788f32f09"}
-        {"call":25,"kind":"close","prev":"97040fba3125bf02c017f73c90566cecfbb9121d181ec257190b8bdd70886abb","seat":"fb13430abc1947a7","seq":26,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380867667,"v":1,"hash":"8928fb6e5f39dfdf80b1d8e6dc88d0564d56b14357d2e8a80156e4d052a4a266","sig":"de4d76797297d80247dcc6cf7c90db393c9adb7955bf5d90a49de8bfdc85bb6068cdb5b15b8101c64fa4ae260174341d6b39b229655f57faf9619eca7395460e"}
-        {"id":"690262bbb8af6601a308c60bdafdbe95","kind":"initiative","order":[{"id":"324bd7264e03","name":"Mara","score":17}],"prev":"8928fb6e5f39dfdf80b1d8e6dc88d0564d56b14357d2e8a80156e4d052a4a266","round":1,"sealed":"e4794a9595d4e128a5b51620d979426ed05b82dfcfd945b02a2310c5c43e91f6","seat":"fb13430abc1947a7","seq":27,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380884988,"turn":"324bd7264e03","v":1,"hash":"b112ce51f7dd7cffd33e931947e40676ac90e55a4c178b6776eb0e8c1e233212","sig":"744a80727006016d0631ba9ac59a0784590d7689f0e0566eca0a7a37005371940cd7ce4c41478c192f7d3fcd06586fd37a036bac39655594cedd95b7e123e108"}
-        {"by":"fb13430abc1947a7","kind":"end","prev":"b112ce51f7dd7cffd33e931947e40676ac90e55a4c178b6776eb0e8c1e233212","seq":28,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380902309,"v":1,"hash":"a99feed213a950fd72f9c03fe457222ef7ce4512e0ef4dbc8b608378277de3f1","sig":"43884445309737f36bfed24c784c932d314a67612e14f929bd4c18a6e9131523742de0d9dd40484f3c045d0abe54d210a7902914e158ed7ce24f4f2459e15a0c"}
+        {"kind":"sheet","name":"Mara","prev":"fe7959939f182214b7c8c53e6f83c56057d27f79b94efe63ede5c1d9c4cbdf8f","seat":"7a5d684380afd6ad","seq":11,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"hp":31,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380607852,"v":1,"hash":"06dd90631e6f561c6b3e804bf359cc0c77a80842854fca271b1753ba0e4c13dd","sig":"945a9d071b861256e89cea4b84e85ee5f18b8a598258faa79eb33eaa45df45b4f7fb31d85362c1f6f219606e2003fab2b4a53f898aec43e5f2b74985ec97df0d"}
+        {"kind":"sheet","name":"Mara","prev":"06dd90631e6f561c6b3e804bf359cc0c77a80842854fca271b1753ba0e4c13dd","seat":"7a5d684380afd6ad","seq":12,"sheet":{"notes":"Owes the ferryman.","owner":"7a5d684380afd6ad","values":{"dex":3,"hp":24,"skills.stealth":5}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380625173,"v":1,"hash":"8abfb1088998677a13950e1d262eb3b8292058ddbc2042bdb69fc4ab7a5f99d3","sig":"e7953bcb8d293d739338158282023af29df37f8d4c6cbc6e3698a6d23ca9badd91e4b3d403f01e8b1eff4f954a7e2f7de70023afdcb0b21ca5795e2dadc72b0a"}
+        {"kind":"sheet","name":"Mara","prev":"8abfb1088998677a13950e1d262eb3b8292058ddbc2042bdb69fc4ab7a5f99d3","seat":"fb13430abc1947a7","seq":13,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"hp":12,"vice.Gambling":3}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380642494,"v":1,"hash":"3a01d7a7a4f54401e21af805b92cc8d510527f18bf283ab2a9684bd79756b1dc","sig":"a7d33541e07f6b1211d73e8c0fed06bb9dad99df74dfa5302058c30c24ba1e15b8201924afc1d1a0a8e66ddc90387314a6bb1616f566c30da6ffdd9e5217fd0d"}
+        {"commit":"d0dc5b53203875b14143fdbb10e30e9401d7bd89efdd3a7534e432d9be0f8649","id":"2d72a858a62cc514c461d4b007c831b5","kind":"roll","next":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","nonce":"2d72a858a62cc514c461d4b007c831b5","prev":"3a01d7a7a4f54401e21af805b92cc8d510527f18bf283ab2a9684bd79756b1dc","sealed":"09a3e237e6b0ef8cd85bedc1e44e543ce112103bfeef24badcb28d7589fc3304","seat":"fb13430abc1947a7","seq":14,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380659815,"v":1,"visibility":"gm","hash":"f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60","sig":"aae5489d95055549358a7f5f49d0ab3ce9e36e5fcc7ee4c861f8115292e2081c615cbb7bc3c114bc0efb9f2d29076e1c32c5ae1e9df2b7ffdc2a0cc34fe5770d"}
+        {"applies":14,"kind":"sheet","name":"Mara","prev":"f7bdf678a0e1f63d89be763f2ebf792feca3ac2dbe46acb69d5909456fa54c60","seat":"fb13430abc1947a7","seq":15,"sheet":{"owner":"7a5d684380afd6ad","values":{"Spirit":0,"hp":12,"vice.Gambling":4}},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380677136,"v":1,"hash":"9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4","sig":"7c60d08f4611448659add2c3557d3d19cf5b9aaa621e26c5d1d7072aea634fafd6d950653c6577ec3e602c8c6b6fc75757727e12d08c7308d431d7d14a609a0c"}
+        {"commit":"8f6107b4f0ed43926e4f03111cc6aa6d9e19a3bf927102ea0ae0d2089266501f","id":"68f76fb74b57252510d13bc71187aa7e","kind":"roll","next":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","nonce":"68f76fb74b57252510d13bc71187aa7e","prev":"9058ff0b91e3f31be506c90531857bae70758c820db736fbb0edccff8f092bb4","roll":{"data":{"Bonus":4},"formula":"&{template:default} {{name=Bite}} {{Hit=[[1d20+?{Bonus|0}]]}} {{Damage=[[2d6]]}}","result":{"detail":{"messages":[{"fields":[{"name":["Hit"],"value":[{"roll":0}]},{"name":["Damage"],"value":[{"roll":1}]}],"title":["Bite"]}],"rolls":[{"dice":[0,1],"formula":"1d20+4","total":5},{"dice":[1,3],"formula":"2d6","total":8}],"totals":[5,8]},"dice":[{"face":1,"sides":20},{"face":5,"sides":6,"term":1},{"face":3,"sides":6,"term":1}]},"rules":1,"seed":"d6c7097df50c2b35ddeb52d5ef691658b388c20bd2061fdff65c2f8ae0c118cc","system":"roll20-macro"},"seat":"7a5d684380afd6ad","seq":16,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380694457,"v":1,"visibility":"public","hash":"50409ee567374b439fa0c5173a8a2dfdd6bf0310ef21c8667da286215237c993","sig":"0b46310cee2da83602d45289424ba39e1ffb5fdd2d8e64f8682cadd9d9a1cb36905b1c230de2419a4f6e24ef64bc71cb855e5ed7bbf03207d98286b079785100"}
+        {"kind":"rolltable","name":"Loot","prev":"50409ee567374b439fa0c5173a8a2dfdd6bf0310ef21c8667da286215237c993","rolltable":{"deck":true,"formula":"1d4","rows":[{"high":1,"low":1,"text":"A silver ring"},{"high":4,"low":2,"text":"[[2d6]] coppers"}]},"seat":"fb13430abc1947a7","seq":17,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380711778,"v":1,"hash":"3de2f6c869858f734f31b7ad15f74c41af8b5780c86bb890c695359de5ff0355","sig":"292cfaacb5f5e1f99387ec4f5c077b3f7852f43db272defcfb161701cff818bdd91a34ab046d432916291702356b5b84c7174f8cafeb27c244987f7183849c08"}
+        {"commit":"792a3ab8432accaaba9fad06d2315bde802f95a39cc42b483343e2124177b82c","id":"9f609b2419eeddd71cd33220f93d858c","kind":"roll","next":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","nonce":"9f609b2419eeddd71cd33220f93d858c","prev":"3de2f6c869858f734f31b7ad15f74c41af8b5780c86bb890c695359de5ff0355","roll":{"data":{"t[Loot]":17},"formula":"1t[Loot]","result":{"detail":{"draws":[{"dice":[0,1],"rows":[{"row":1,"text":[{"roll":1}," coppers"]}],"table":"Loot","total":3}],"messages":[{"text":[{"roll":0}]}],"rolls":[{"draws":[0],"formula":"1t[Loot]","only_draws":true,"total":5},{"dice":[1,3],"formula":"2d6","total":5}],"totals":[5]},"dice":[{"face":3,"sides":4},{"face":4,"sides":6,"term":1},{"face":1,"sides":6,"term":1}],"total":5},"rules":1,"seed":"f888377ba6f24140eab99bb90deba236c9577172ef5e7a2d8ae0728994b5e366","system":"roll20-macro"},"seat":"fb13430abc1947a7","seq":18,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380729099,"v":1,"visibility":"public","hash":"a25e10e8816ca2e51f377a3040a525d9d6d004085fd8765358690e3a9184049b","sig":"d2135caed6a6cdca78530020bc6b5c23a0a46e41781987d5d438a0cc8ea370b1a016f2ad0bf700bb9b66951feef91ea5ea3bbec5e844fe7aa7ac3ee07879320f"}
+        {"kind":"reshuffle","name":"Loot","prev":"a25e10e8816ca2e51f377a3040a525d9d6d004085fd8765358690e3a9184049b","seat":"fb13430abc1947a7","seq":19,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380746420,"v":1,"hash":"7d09c3b95a420f102e69f09fe1a3b6b0b33cf458b7f7967ec00ccfd8ade83ee1","sig":"a48b7f2b5d7a7fa7a2cecb9c446524baac359442b6f7b279f3aecee61b0d00c6578f0c9effe6620cfcbd7a1d3fb163612dd905b1e43084334141554451ff420c"}
+        {"kind":"privatesheet","prev":"7d09c3b95a420f102e69f09fe1a3b6b0b33cf458b7f7967ec00ccfd8ade83ee1","sealed":"2ddbed1dbf5f7f1d99aca26bef03ea1bfb6e1b596e3296a66acba043ce6ae814","seat":"fb13430abc1947a7","seq":20,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380763741,"v":1,"hash":"19a6fdeb88e8d6fc92da2bae033def863690a45968520047c3e1f5294ec7e7ea","sig":"d5b02fa10628051868f8d6c04cf18a0740330dd3e521f07c455f666de5325769f1f1e2c133a98c912674a919263921ecf15ed509318d4da34ba18d1e69ed5406"}
+        {"commit":"d4398278f9387a2925690737783b14952658775da260c5bb28d8a32688b8c90e","id":"40c78f2911bf5d25b156731b882a00f3","kind":"roll","next":"1ffd5482e9481a0991e45b9e78073fb1534e9321c502e773c0a8b43a10e27cea","nonce":"40c78f2911bf5d25b156731b882a00f3","prev":"19a6fdeb88e8d6fc92da2bae033def863690a45968520047c3e1f5294ec7e7ea","purpose":"the troll's claw","sealed":"2c1a2771e23845a240aeb8ad679ce5a224f173688cae9da157f14a313fe3cf28","seat":"fb13430abc1947a7","seq":21,"shown":{"total":11},"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380781062,"v":1,"visibility":"gm","hash":"4c68147dd479e52b846fe9c046a3bac8d81377eb075fca0b6d2e4f211cfa6520","sig":"ab847fee13df9b025235799d9587328a987f8b8f4b399daa00fbbc21f47eb8ee64be80ae5d3727104ec5dfffe27ba4cfdb3f1e9215bb4d82f7fef1a3fc393f04"}
+        {"formula":"1d20 + 2","id":"c3d577d222106aaaaaa6a8c587a16126","kind":"call","prev":"4c68147dd479e52b846fe9c046a3bac8d81377eb075fca0b6d2e4f211cfa6520","purpose":"Perception","sealed":"110b588656911ef212b6dbc219d7f9191530c82c30c1528db013ff0e53b6bc86","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":22,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380798383,"v":1,"hash":"58eda86aff64e46052ece84aee38a8fcd64c250a9b4651e2461b08228a3ec57d","sig":"ddd5808d4e24beee25227174151beeb8e5e9584546db1e0726526b8fb9be9af66570ada298377d5e0538c84c9d83ae25d4d7b242dc13fed3ba236da86953170a"}
+        {"call":22,"commit":"092f1a42992ad437ea271043d122564854a705abb080d281e5bc71c4b9a51e30","id":"a2f90c4ef27e25236e025789b1e48591","kind":"roll","next":"5be9a2ac03375b46b2d027ab4ec20d6a4ac258e2407b63ea680c85b15ddc04ec","nonce":"a2f90c4ef27e25236e025789b1e48591","prev":"58eda86aff64e46052ece84aee38a8fcd64c250a9b4651e2461b08228a3ec57d","roll":{"formula":"1d20 + 2","result":{"dice":[{"face":2,"sides":20}],"total":4},"rules":1,"seed":"a65831a7f0d35220d55f9c7dba2bfda243ede1674bf3039b34bfe4e8f231d304","system":"roll20"},"seat":"7a5d684380afd6ad","seq":23,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380815704,"v":1,"visibility":"public","hash":"42fee0c86f8be600bd05295aac687e5fa51e53e57ba30275bf5e5301bb2f9f84","sig":"a5464cc8e7060fb3740c537dbc81cda880c8043ecf1d7b7b85e56580f155a111961f6a07aba0e3cbc1b31f960d26d5ae766f03957b45b1491f9b9683923d6b07"}
+        {"contents":{"salt":"067da83c0b7ad9e158256e9a38a81bac81574e8cec64c882bf75003b8734aaef","target":15,"type":"target"},"kind":"unseal","opens":22,"prev":"42fee0c86f8be600bd05295aac687e5fa51e53e57ba30275bf5e5301bb2f9f84","seat":"fb13430abc1947a7","seq":24,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380833025,"v":1,"hash":"3a85e19fc7ea5d1c90d61fdec7695b6e1edc4a48a4a43039ca62c45a3f0d6558","sig":"993a935f9486ed7f1781a7b85ff926768817711c6a6766f8e59459616937ae1bd39162c1c3f3365fa9dc17db81faba1615cb2df34e9cba4ea591ff62c59ad704"}
+        {"formula":"1d20 + 2","id":"b4f02b24c18d7b940d7f55e04a3c3c7a","kind":"call","prev":"3a85e19fc7ea5d1c90d61fdec7695b6e1edc4a48a4a43039ca62c45a3f0d6558","purpose":"Perception","seat":"fb13430abc1947a7","seats":["7a5d684380afd6ad"],"seq":25,"system":"roll20","table":"992dbd75609c12f4b54a3bca72f5bb49","target":15,"time":1767380850346,"v":1,"hash":"50ab392a98a0774c9ded8ff547a1ead436cbd672e7ba8c23d64119906583c447","sig":"29fa4fc98b941172eabdb5bf8f5c8a51e8366069066a3acd293ffe9cf5a7c01f0b97913952e0d72c20a0e677c2191eae31dca0be8871aa53ae93bb67e805db00"}
+        {"call":25,"kind":"close","prev":"50ab392a98a0774c9ded8ff547a1ead436cbd672e7ba8c23d64119906583c447","seat":"fb13430abc1947a7","seq":26,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380867667,"v":1,"hash":"5178ee209ac3302206162afd907d4a8c3b2d8a210856ffa5436f9d4636d35166","sig":"b16fae069e5e1414845715363e05e473fce34032939ab93f0a4cbbd7f9cf6a76acbba760f16799689f72d39961b4055551cc538d42caafebe4d05cba51211109"}
+        {"id":"690262bbb8af6601a308c60bdafdbe95","kind":"initiative","order":[{"id":"324bd7264e03","name":"Mara","score":17}],"prev":"5178ee209ac3302206162afd907d4a8c3b2d8a210856ffa5436f9d4636d35166","round":1,"sealed":"e4794a9595d4e128a5b51620d979426ed05b82dfcfd945b02a2310c5c43e91f6","seat":"fb13430abc1947a7","seq":27,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380884988,"turn":"324bd7264e03","v":1,"hash":"1414e5b8221662c88494f1bf5f20c1beba436775dc9ccac2e1d46168f39c862f","sig":"a2ffa4f1c846fd6542a8825aee8703d4007b2e0eef0f05a7d444edda79d05bb743442575a17a1e77608bef172557d94c01c6c7e81d958ffd00beed5e730b2f09"}
+        {"by":"fb13430abc1947a7","kind":"end","prev":"1414e5b8221662c88494f1bf5f20c1beba436775dc9ccac2e1d46168f39c862f","seq":28,"table":"992dbd75609c12f4b54a3bca72f5bb49","time":1767380902309,"v":1,"hash":"f16531dd1f326c08c5a6af2139578c7027db04affefb5d30cf0ba4e33c427f4c","sig":"f9b65d154f56babb458d5c8a3081a79045e92cc15f5f7e8b030bf9b79530472a39ee00b987e21cbe8f6be6105c3f09bce66527e768d1402913f08f582309180c"}
     make_proof_link_1:
       summary: A public roll
       value:
