@@ -42,7 +42,7 @@ DEEDS = {
     "change_value": 3,
     "delete_sheet": 1,
     "reveal": 8,
-    "reveal_sheet": 2,
+    "reveal_sheet": 1,
     "keep": 4,
     "apply": 3,
     "call": 5,
@@ -61,7 +61,7 @@ class RandomTable:
         self.gm = service.create_table(system=system)
         roles = "gm", "player", "player", "player", "spectator"
         self.seats = [self.gm, *(service.add_seat(self.gm, role, role) for role in roles)]
-        self.rolls, self.calls, self.versions, self.order = [], [], [], []
+        self.rolls, self.calls, self.sheets, self.versions, self.order = [], [], [], [], []
 
     def ask(self, method, path, body=None, *, seat=None):
         seat = seat or self.rng.choice([self.gm, *self.seats])
@@ -92,24 +92,27 @@ class RandomTable:
         return f"/sheets/{self.pick(*NAMES)}{rest}" + self.pick("", "", "", f"?owner={self.seat_id()}")
 
     def roll(self, **fields):
-        request = {
-            "character": self.pick(None, *NAMES),
-            "visibility": self.pick("public", "public", "gm", "gm", "blind"),
-        }
-        request |= self.formula() | {"data": self.values(self.pick(0, 5))} | self.sometimes(show="total")
-        if self.rng.random() < 0.1:
-            request["target"] = 10
-        if entry := self.ask("POST", "/rolls", request | fields):
+        """Most rolls are for a sheet that was written lately, by its owner or a GM, so that many are made."""
+        name, owner = self.recent(self.sheets or [(None, None)], 4)
+        seat = self.pick(None, self.gm, *[one for one in self.seats if one["seat"] == owner] * 2)
+        request = self.formula() | {"character": self.pick(name, name, name, None, self.pick(*NAMES))}
+        request |= {"data": self.values(self.pick(0, 2, 5)), "visibility": self.pick("public", "public", "gm", "blind")}
+        if request["visibility"] != "public":
+            request |= self.sometimes(show="total")
+        if request["system"] in ("roll20", "foundry"):
+            request |= self.sometimes(target=10)
+        if entry := self.ask("POST", "/rolls", request | fields, seat=seat):
             self.rolls.append(entry["record"]["seq"])
 
     def answer(self):
         self.roll(call=self.recent(self.calls, 4), **self.pick({}, {"character": None, "formula": "4", "system": None}))
 
     def put_sheet(self):
-        request = {"values": SHEET | self.values(3), "private": self.pick(None, None, True, True, False)}
-        sheet = self.ask("PUT", self.sheet_path(), request | self.sometimes(owner=self.seat_id(), notes="Limps."))
-        if sheet and sheet.get("private"):
-            self.versions.append(sheet["seq"])
+        values = SHEET | self.sometimes(**{"Free Inspirations": 5}) | self.values(self.pick(0, 3))
+        request = {"values": values, "private": self.pick(None, True, True, False)}
+        if sheet := self.ask("PUT", self.sheet_path(), request | self.sometimes(owner=self.seat_id(), notes="Limps.")):
+            self.sheets.append((sheet["name"], sheet["owner"]))
+            self.versions += [sheet["seq"]] if sheet.get("private") else []
 
     def change_value(self):
         change = self.pick({"by": 1}, {"to": 2}, {"roll": self.recent(self.rolls), "times": -0.5, "limit": 0})
@@ -167,11 +170,16 @@ class RandomTable:
                 self.service.call(self.gm, "DELETE", f"/seats/{self.seats.pop(1)['seat']}")
 
     def end(self):
-        """End the table, and open all that can be opened."""
+        """End the table, and open everything. A sheet cannot be made public beside another of its name."""
+        names = set()
+        for sheet in reversed(self.service.call(self.gm, "GET", "/sheets")["sheets"]):
+            if sheet["name"].casefold() in names:
+                self.service.call(self.gm, "DELETE", f"/sheets/{sheet['name']}?owner={sheet['owner']}")
+            names.add(sheet["name"].casefold())
         self.service.call(self.gm, "POST", "/end", {"reveal_all": True})
         for record in map(json.loads, self.log().splitlines()):
             if record["kind"] == "privatesheet":
-                self.ask("POST", f"/records/{record['seq']}/reveal", seat=self.gm)
+                self.service.call(self.gm, "POST", f"/records/{record['seq']}/reveal")
 
     def log(self):
         return self.service.call(self.gm, "GET", "/log")
@@ -192,7 +200,7 @@ def test_random_play_verifies_as_a_log_and_as_receipts(service, system):
     counts = report.counts
     assert (counts.rolls, counts.sealed, counts.sealed_targets, counts.odd_sheets) == (len(table.rolls), 0, 0, 0)
     assert min(counts.revealed, counts.overridden, counts.draws, counts.opened_targets, during.counts.shown) > 0
-    assert during.counts.sealed_sheet_rolls > counts.sealed_sheet_rolls
+    assert during.counts.sealed_sheet_rolls > counts.sealed_sheet_rolls == 0
     kinds = {json.loads(line)["kind"] for line in table.log().splitlines()}
     assert kinds >= {"privatesheet", "unseal", "call", "close", "initiative", "turn", "unseat"}
     for receipt in *early_receipts.values(), *table.receipts().values():
