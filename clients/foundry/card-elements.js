@@ -4,13 +4,17 @@
  */
 
 import { describeCheck, describeEntry, describeMacro, describeRoll, encodeReceiptLink } from "../js/rollbridge.js";
+import { drawAnnouncement } from "./announcement-elements.js";
+import { announcementText, isAnnouncement } from "./announcements.js";
 import { drawDie, drawGroup } from "./dice-elements.js";
 import { el, withTone } from "./elements.js";
 import * as foundryApi from "./foundry-api.js";
-import { askForLink, errorMessage } from "./link-dialog.js";
+import { askForLink } from "./link-dialog.js";
 import { drawMacro } from "./macro-elements.js";
-import { isHidden, lineFor } from "./message-data.js";
+import { isHidden, linesFor } from "./message-data.js";
+import { describeResult, drawAnswer, drawResult } from "./result-elements.js";
 import { seat } from "./seat.js";
+import { button } from "./table-button.js";
 import { toLines } from "./text.js";
 import { witnessMark } from "./witness-mark.js";
 
@@ -31,7 +35,7 @@ const WORST_FIRST = ["bad", "warn", "plain", "good"];
 /** @type {Record<Exclude<MessageCheck["kind"], "genuine">, [keyof SIGNS, string, string]>} */
 const WARNINGS = {
   forged: ["bad", "Forged.", "This message does not match the table's log."],
-  copy: ["warn", "A copy.", "This roll was posted before."],
+  copy: ["warn", "A copy.", "This was posted before."],
   local: ["warn", "Rolled locally.", "Not all of these dice came from the table."],
   unjoined: ["plain", "Not checked.", "You are not at the table."],
   elsewhere: ["warn", "Not checked.", "It says that it is from another table."],
@@ -40,29 +44,15 @@ const WARNINGS = {
 };
 
 /**
- * @param {string} label
- * @param {(table: Table) => Promise<unknown>} act
- */
-function button(label, act) {
-  const element = Object.assign(document.createElement("button"), { type: "button", textContent: label });
-  element.addEventListener("click", async () => {
-    element.disabled = true;
-    try {
-      await act(seat.requireTable());
-    } catch (error) {
-      foundryApi.notify("error", errorMessage(error));
-    }
-    element.disabled = false;
-  });
-  return element;
-}
-
-/**
  * Draw the card that replaces a message's own content.
  * @param {foundryApi.Message} message
  * @param {MessageCheck} result
  */
 export function drawCard(message, { kind, entries }) {
+  if (kind === "genuine" && isAnnouncement(entries[0])) {
+    const [entry] = entries;
+    return el("div.card", drawAnnouncement(entry), el("div", drawFoot(`#${entry.seq} · ${entry.who}`, entries)));
+  }
   if (kind === "genuine") {
     return el(
       "div.card",
@@ -71,7 +61,10 @@ export function drawCard(message, { kind, entries }) {
     );
   }
   const claimed = toLines(message.content).map((line) => el(kind === "forged" ? "s" : "div", line));
-  const expected = kind === "forged" ? entries.map((entry) => el("div.note", `The log has: ${lineFor(entry)}`)) : [];
+  const expected = (kind === "forged" ? entries : []).map((entry) => {
+    const lines = isAnnouncement(entry) ? announcementText(entry).lines : linesFor(entry);
+    return el("div.note", `The log has: ${lines.join(". ")}`);
+  });
   return el("div.card", el("div.said", claimed), drawWarning(kind), expected);
 }
 
@@ -145,8 +138,8 @@ function drawMany(entries) {
   const [formula] = formulas.size === 1 ? formulas : [];
   const rows = entries.map((entry, index) => {
     const { roll, seq, check, witnessing } = entry;
-    const { headline = "Hidden", tone = "plain", groups = [] } = roll ? describeRoll(roll, describeEntry(entry)) : {};
-    const dice = groups.flatMap(({ dice }) => dice);
+    const { headline, tone } = describeResult(entry);
+    const dice = (roll ? describeRoll(roll).groups : []).flatMap(({ dice }) => dice);
     const isMacro = describeMacro(roll) !== undefined;
     const checked = describeCheck(check);
     const isPoorlyWitnessed = witnessing?.tone === "warn" && checked.tone !== "bad";
@@ -187,16 +180,15 @@ function drawBody(entry) {
   const followUp = seat.followUp(seq);
   const heading = title !== "" && el("div.title", title);
   const history = el("div.note", historyOf(entry, followUp));
-  if (!roll)
-    return [heading, el("div.sealed", record.visibility === "blind" ? "A blind roll" : "A hidden roll"), history];
+  if (!roll) return [heading, ...drawResult(entry), drawAnswer(entry), history];
 
-  const { total, outcome, tone, groups, notes, values } = describeRoll(roll, describeEntry(entry));
-  const score = roll.system === "viscounts" ? undefined : total;
+  const { groups, notes, values } = describeRoll(roll, describeEntry(entry));
   const hasResult = entry.outcome !== "pending" || !(followUp || mayChoose(entry));
   const used = values.map(({ label, text }) => `${label} = ${text}`).join(", ");
   const formula = el("div.formula", roll.formula, used !== "" && el("div", used));
   const mayReveal = isHidden(entry) && !followUp;
   const ending = [
+    drawAnswer(entry),
     notes.length > 0 && el("div.note", notes.join(" · ")),
     el("div.actions", history, mayReveal && button("Reveal", async (table) => seat.addEntry(await table.reveal(seq)))),
   ];
@@ -206,7 +198,9 @@ function drawBody(entry) {
       roller: roll.character ?? speakerOf(entry),
       visibility: isHidden(entry) ? record.visibility : undefined,
     };
-    return [heading, drawMacro(macro, context), el("details.source", el("summary", "The macro"), formula), ...ending];
+    const source = el("details.source", el("summary", "The macro"), formula);
+    const hit = roll.target === undefined ? [] : drawResult(entry);
+    return [heading, drawMacro(macro, context), ...hit, source, ...ending];
   }
   return [
     heading,
@@ -217,8 +211,7 @@ function drawBody(entry) {
           "div.groups",
           groups.map((group) => drawGroup(group, groups.length > 1)),
         ),
-    hasResult &&
-      withTone(tone, el("div.result", score && el("span.total", score), outcome && el("span.outcome", outcome))),
+    ...(hasResult ? drawResult(entry) : []),
     ...ending,
   ];
 }
@@ -235,11 +228,12 @@ function speakerOf(entry) {
  * @param {Entry} entry
  * @param {Entry | undefined} followUp
  */
-function historyOf({ record: { kind, of, visibility }, roll, who }, followUp) {
+function historyOf({ record: { kind, of, visibility, shown }, roll, who }, followUp) {
   if (followUp) return `${followUp.record.kind === "keep" ? "Chosen" : "Revealed"} in #${followUp.seq}`;
   if (of !== undefined) return `Roll #${of}, ${kind === "keep" ? "dice chosen" : "revealed"} by ${who}`;
   if (visibility === "public" || !roll) return undefined;
-  return visibility === "blind" ? "Only GMs see this" : "Only the roller and GMs see this";
+  const viewers = visibility === "blind" ? "Only GMs see this" : "Only the roller and GMs see this";
+  return shown ? `${viewers}. Everyone sees its ${shown.outcome ? "outcome" : "total"}` : viewers;
 }
 
 /** @param {Entry} entry */

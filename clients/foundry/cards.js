@@ -27,7 +27,7 @@ const containers = new Set();
 const shown = new WeakMap();
 /** @type {WeakMap<HTMLElement, HTMLElement | undefined>} The container in each drawn message, if it needs one. */
 const containerIn = new WeakMap();
-/** @type {Set<number>} The numbers of the records that are being fetched. */
+/** @type {Set<string>} The records and calls that are being fetched. */
 const loading = new Set();
 let isRedrawDue = false;
 
@@ -75,7 +75,8 @@ function draw(container) {
   const state = shown.get(container);
   if (!state) return;
   const result = checkMessage(state.message);
-  result.missing?.forEach(load);
+  for (const seq of result.missing ?? []) load(`record ${seq}`, () => seat.load(seq));
+  for (const seq of result.missingCalls ?? []) load(`call ${seq}`, () => seat.loadCall(seq));
   const card = (state.isCard ? drawCard : drawMark)(state.message, result);
   // An unchanged card is not replaced, so that picked dice stay picked and open details stay open.
   if (state.drawn?.isEqualNode(card)) return;
@@ -84,14 +85,15 @@ function draw(container) {
 }
 
 /**
- * Fetch a record that a card needs, and redraw. After a failure, a delayed redraw asks for the record again.
- * @param {number} seq
+ * Fetch something that a card needs, and redraw. After a failure, a delayed redraw asks for it again.
+ * @param {string} key
+ * @param {() => Promise<unknown>} read
  */
-async function load(seq) {
-  if (loading.has(seq)) return;
-  loading.add(seq);
-  await seat.load(seq).catch(() => new Promise((resolve) => setTimeout(resolve, RETRY_DELAY)));
-  loading.delete(seq);
+async function load(key, read) {
+  if (loading.has(key)) return;
+  loading.add(key);
+  await read().catch(() => new Promise((resolve) => setTimeout(resolve, RETRY_DELAY)));
+  loading.delete(key);
   redraw();
 }
 
@@ -112,4 +114,5 @@ function redraw() {
 }
 
 seat.on("state", redraw);
+seat.on("call", redraw);
 seat.on("entry", ({ record }) => record.kind !== "roll" && redraw());

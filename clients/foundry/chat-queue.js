@@ -1,11 +1,12 @@
 /**
- * Posts each roll to the chat exactly once.
+ * Posts each roll and announcement to the chat exactly once.
  *
  * The tab that made a roll posts it, and the active GM posts a roll that was made outside Foundry. Either may have
  * gone, so other tabs wait for a while and then post what is still missing. If two tabs post at once, their messages
  * have the same id, and Foundry keeps only one.
  */
 
+import { announcementText, isAnnouncement, prepareAnnouncement } from "./announcements.js";
 import * as foundryApi from "./foundry-api.js";
 import {
   ID_PREFIXES,
@@ -88,7 +89,7 @@ export function forgetPosted() {
 
 /** @param {Entry} entry */
 function needsCard(entry) {
-  return ["roll", "reveal", "keep"].includes(entry.record.kind) && !isSheetRoll(entry);
+  return isAnnouncement(entry) || (["roll", "reveal", "keep"].includes(entry.record.kind) && !isSheetRoll(entry));
 }
 
 /** @param {Entry} entry */
@@ -138,7 +139,16 @@ async function postWaiting() {
     if (due === undefined || firstMessageWith(refTo(entry)) || (await revealsSheetRoll(entry)))
       waiting.delete(entry.seq);
     else if (due > Date.now()) next = Math.min(next, due);
-    else (cards.find((card) => belongsOn(card, entry)) ?? cards[cards.push([]) - 1]).push(entry);
+    else if (!isAnnouncement(entry))
+      (cards.find((card) => belongsOn(card, entry)) ?? cards[cards.push([]) - 1]).push(entry);
+    else {
+      try {
+        if (await prepareAnnouncement(entry)) cards.push([entry]);
+        else waiting.delete(entry.seq);
+      } catch {
+        next = Math.min(next, Date.now() + TAKEOVER_DELAY);
+      }
+    }
   }
   for (const card of cards) {
     if (table !== seat.table) return;
@@ -166,7 +176,8 @@ async function revealsSheetRoll({ record: { kind, of = 0 } }) {
 function belongsOn(card, entry) {
   const [one, other] = [card[0].record, entry.record];
   const isAlike = one.seat === other.seat && one.kind === other.kind && isHidden(card[0]) === isHidden(entry);
-  return isAlike && batchOf(one) === batchOf(other) && card.length < MAX_ROLLS_PER_CARD;
+  const standsAlone = [one, other].some(({ call, shown }) => call !== undefined || (shown && !batchOf(one)));
+  return isAlike && !standsAlone && batchOf(one) === batchOf(other) && card.length < MAX_ROLLS_PER_CARD;
 }
 
 /**
@@ -179,10 +190,14 @@ async function post(table, entries) {
   const batch = batchOf(first.record);
   // A hidden roll's card names only its seat. The GM's selected token could be a creature that nobody has met.
   const { speaker = { alias: first.who }, flavor } = (!isHidden(first) && batch) || {};
-  const card = { id: records[0].hash, claim: { table, records }, lines: entries.flatMap(linesFor), speaker, flavor };
-  const isPosted = await foundryApi.post({ ...card, rolls: rollsFor(entries) }).catch((error) => console.error(error));
-  if (!isPosted && !firstMessageWith(records[0]))
-    foundryApi.notify("error", `Roll #${first.seq} was made, but Foundry did not post it. It is on the table's page.`);
+  const text = isAnnouncement(first) ? announcementText(first) : undefined;
+  const lines = text ? [...text.lines, ...text.verdicts] : entries.flatMap(linesFor);
+  const card = { id: records[0].hash, claim: { table, records }, lines, rolls: rollsFor(entries), speaker, flavor };
+  const isPosted = await foundryApi.post(card, Boolean(text)).catch((error) => console.error(error));
+  if (!isPosted && !firstMessageWith(records[0])) {
+    const what = `${text ? "Record" : "Roll"} #${first.seq}`;
+    foundryApi.notify("error", `${what} was made, but Foundry did not post it. It is on the table's page.`);
+  }
   // The user's main tab did not post in time, so it has probably closed. This tab takes its place.
   if (!batch && foundryApi.saved().tab !== TAB_ID) await foundryApi.save({ tab: TAB_ID });
 }

@@ -1,5 +1,6 @@
 /** Builds the DOM elements of dice. */
 
+import { naturalOf } from "../js/rollbridge.js";
 import { el } from "./elements.js";
 
 /** @typedef {import("../js/rollbridge.js").DiceGroup["dice"][number]} ShownDie */
@@ -17,9 +18,12 @@ export function drawGroup({ name, dice }, isNamed) {
 }
 
 /** @param {ShownDie} die */
-export function drawDie({ shown, sides, marks, kind, value }) {
-  const title = [kind ?? `d${sides}`, ...marks, ...(kind || value === undefined ? [] : [`counts ${value}`])].join(", ");
-  const die = Object.assign(el("span.die", shown), { title });
-  Object.assign(die.dataset, { marks: marks.join(" "), shape: kind ?? sides });
-  return die;
+export function drawDie(die) {
+  const { shown, sides, marks, kind, value } = die;
+  const natural = naturalOf(die);
+  const counts = !kind && value !== undefined && `counts ${value}`;
+  const title = [kind ?? `d${sides}`, ...marks, counts, natural && `a natural ${natural}`].filter(Boolean).join(", ");
+  const element = Object.assign(el("span.die", shown), { title });
+  Object.assign(element.dataset, { marks: marks.join(" "), shape: kind ?? sides }, natural && { natural });
+  return element;
 }

@@ -3,7 +3,8 @@
  * escaped, so Foundry shows it as plain text.
  */
 
-import { toHtml } from "./text.js";
+import { queryFields, queryHtml } from "./query-fields.js";
+import { paragraphs, toHtml } from "./text.js";
 
 /** @import {Query, Visibility, Warning} from "../js/rollbridge.js" */
 /** @typedef {Warning & {key?: string}} SavedWarning A witness's warning, with the public key of its table. */
@@ -15,8 +16,9 @@ import { toHtml } from "./text.js";
  * A chat message. Any client can write one, so nothing in `claim` or a term's `tag` is to be trusted.
  * @typedef {object} Message
  * @property {string} id
- * @property {unknown} claim The message's `rollbridge` flag. Only a card has one.
+ * @property {unknown} claim The message's flag, under either of our keys. Only a card has one.
  * @property {string} content
+ * @property {string} flavor
  * @property {{total?: number, terms: RolledTerm[]}[]} rolls
  * @property {boolean} isPublic
  * @property {boolean} isMine
@@ -50,6 +52,8 @@ const MODES = new Map([
   ["blindroll", "blind"],
   ["blind", "blind"],
 ]);
+/** The first release takes any `rollbridge` flag for a roll's, and would mark an announcement with one as forged. */
+const ANNOUNCEMENT_FLAG = "rollbridge-announcement";
 const REPEAT_NOTICE = 3000;
 /** Foundry keeps a client setting in localStorage, under its module and name. */
 export const WARNINGS_STORAGE_KEY = "rollbridge.warnings";
@@ -123,11 +127,13 @@ function readTerm(term) {
 function readMessage(message) {
   const { pf2e } = /** @type {{pf2e?: {context?: {isReroll?: unknown}}}} */ (message.flags);
   const isReroll = pf2e?.context?.isReroll === true;
+  const isAnnouncement = message.flags.rollbridge === undefined;
   return {
     id: message.id ?? "",
     // A reroll may inherit the flags of a card, but it has rolls and text of its own.
-    claim: isReroll ? undefined : message.flags.rollbridge,
+    claim: isReroll ? undefined : Object(message.flags)[isAnnouncement ? ANNOUNCEMENT_FLAG : "rollbridge"],
     content: message.content,
+    flavor: message.flavor ?? "",
     rolls: message.rolls.map((roll) => ({ total: roll.total, terms: readDice(roll) })),
     isPublic: !message.blind && !message.whisper.length,
     isMine: message.isAuthor,
@@ -211,8 +217,9 @@ function nativeRoll({ formula, terms, total }) {
  * Post a card to everyone, whatever this user's roll mode. If two clients post with the same id at once, Foundry keeps
  * one message: it either refuses the second or lets it replace the first.
  * @param {{id: string, claim: object, lines: string[], rolls: RollData[], speaker?: Speaker, flavor?: string}} card
+ * @param {boolean} isAnnouncement
  */
-export async function post({ id, claim, lines, rolls, speaker, flavor = "" }) {
+export async function post({ id, claim, lines, rolls, speaker, flavor = "" }, isAnnouncement) {
   const mode = isV13() ? { rollMode: /** @type {const} */ ("publicroll") } : { messageMode: "public" };
   const data = {
     _id: hasMessage(id) ? foundry.utils.randomID() : id,
@@ -221,7 +228,7 @@ export async function post({ id, claim, lines, rolls, speaker, flavor = "" }) {
     speaker,
     rolls: rolls.map(nativeRoll),
     sound: rolls.length ? CONFIG.sounds.dice : undefined,
-    flags: { rollbridge: claim },
+    flags: { [isAnnouncement ? ANNOUNCEMENT_FLAG : "rollbridge"]: claim },
   };
   return Boolean(await ChatMessage.implementation.create(data, { keepId: true, ...mode }));
 }
@@ -247,10 +254,14 @@ export function keepScroll(change) {
   if (wasAtEnd) log?.scrollBottom?.();
 }
 
-/** Return the visibility for the roll mode chosen in the chat box. An unknown mode gives a hidden roll, to be safe. */
+/**
+ * Return the visibility for the roll mode in the chat box. An unknown mode gives a hidden roll, to be safe. The public
+ * mode gives none, because it is Foundry's default: nobody chose it, so it must not show a private sheet's values.
+ */
 export function chosenVisibility() {
   const setting = /** @type {"rollMode"} */ (isV13() ? "rollMode" : "messageMode");
-  return MODES.get(readyGame().settings.get("core", setting)) ?? "gm";
+  const visibility = MODES.get(readyGame().settings.get("core", setting)) ?? "gm";
+  return visibility === "public" ? undefined : visibility;
 }
 
 /**
@@ -340,12 +351,13 @@ export function notify(level, text, { permanent = false } = {}) {
  */
 export async function showDialog({ title, lines, buttons, field, queries = [] }) {
   const input = field ? `<label>${toHtml(field)} <input type="password" autofocus></label>` : "";
+  const fields = queries.map((query, index) => queryHtml(query, index, foundry.utils.randomID()));
   /** @type {{button: string, text: string, answers: string[]} | undefined} */
   let answer;
   await foundry.applications.api.DialogV2.wait({
     window: { title },
     position: { width: 440 },
-    content: paragraphs(lines) + input + queries.map(queryHtml).join(""),
+    content: paragraphs(lines) + input + fields.join(""),
     rejectClose: false,
     render(_event, { element }) {
       // Foundry removes this attribute from a dialog's content.
@@ -372,33 +384,9 @@ export async function showDialog({ title, lines, buttons, field, queries = [] })
 }
 
 /**
- * @param {Query} query
- * @param {number} index
- */
-function queryHtml({ prompt, choices }, index) {
-  const options = choices?.map((choice, place) => `<option value="${place}">${toHtml(choice)}</option>`);
-  const id = foundry.utils.randomID();
-  const names = `id="${id}" name="query-${index}"`;
-  const field = options ? `<select ${names}>${options.join("")}</select>` : `<input type="text" ${names}>`;
-  const label = `<label for="${id}">${toHtml(prompt)}</label>`;
-  return `<div class="form-group">${label}<div class="form-fields">${field}</div></div>`;
-}
-
-/** @param {Element | null} within */
-function queryFields(within) {
-  const fields = within?.querySelectorAll('[name^="query-"]') ?? [];
-  return /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...fields]);
-}
-
-/**
  * @param {string} name
  * @param {unknown} value
  */
 export function saveJson(name, value) {
   foundry.utils.saveDataToFile(JSON.stringify(value), "application/json", name);
-}
-
-/** @param {string[]} lines */
-function paragraphs(lines) {
-  return lines.map((line) => `<p>${toHtml(line)}</p>`).join("");
 }

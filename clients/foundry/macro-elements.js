@@ -1,6 +1,6 @@
 /** Builds the DOM elements of a macro's card: its titles, rows, text, drawn rows and buttons. */
 
-import { loneRoll } from "../js/rollbridge.js";
+import { loneRoll, naturalOf } from "../js/rollbridge.js";
 import { drawGroup } from "./dice-elements.js";
 import { el } from "./elements.js";
 import * as foundryApi from "./foundry-api.js";
@@ -84,7 +84,11 @@ function drawButton({ text, formula }, { visibility }) {
  */
 function drawRoll(roll, context) {
   const draws = roll.draws.map((draw) => drawDraw(draw, context));
-  return el("span", !roll.onlyDraws && onDemand(roll.total, roll.formula, () => explain(roll, context)), draws);
+  const total = !roll.onlyDraws && onDemand(roll.total, roll.formula, () => explain(roll, context));
+  // A macro's dice are out of sight until their total is pressed, so the total shows a natural.
+  const naturals = new Set(roll.groups.flatMap(({ dice }) => dice.flatMap((die) => naturalOf(die) ?? [])));
+  if (total && naturals.size) total.dataset.natural = [...naturals].join(" ");
+  return el("span", total, draws);
 }
 
 /**

@@ -1,5 +1,6 @@
 /** The entry point of the Foundry module. Its public API is `globalThis.rollbridge`; the files here are private. */
 
+import { call } from "./call.js";
 import { showCard } from "./cards.js";
 import { forgetPosted, postAgain } from "./chat-queue.js";
 import { handleCommand } from "./command.js";
@@ -7,6 +8,7 @@ import * as foundryApi from "./foundry-api.js";
 import { fulfil, revealPosted } from "./fulfilment.js";
 import { askForLink, resume } from "./link-dialog.js";
 import { forgetReplaced, indexMessage } from "./posted-index.js";
+import { showPrompts } from "./prompts.js";
 import { roll, rollMany } from "./roll.js";
 import { seat } from "./seat.js";
 import { pauseWitnessingWhileAsleep } from "./tab-sleep.js";
@@ -22,6 +24,7 @@ foundryApi.start({
   ready() {
     foundryApi.messages().forEach(indexMessage);
     showWarnings();
+    showPrompts();
     pauseWitnessingWhileAsleep();
     resume();
   },
@@ -43,6 +46,7 @@ Object.assign(globalThis, {
   rollbridge: Object.freeze({
     roll,
     rollMany,
+    call,
     get table() {
       return seat.table;
     },

@@ -2,8 +2,11 @@
  * Checks a chat message against the entries that this browser has checked itself. Nothing in the message is trusted.
  */
 
+import { announcementText, callOf, isAnnouncement } from "./announcements.js";
+import { rollsOf } from "./call-verdicts.js";
 import { resultsOf } from "./fulfilment.js";
 import {
+  CHECKED_LINES,
   claimsOf,
   isSheetRoll,
   lineFor,
@@ -12,7 +15,6 @@ import {
   refTo,
   rollsFor,
   taggedTerms,
-  TOTALS,
 } from "./message-data.js";
 import { firstMessageWith } from "./posted-index.js";
 import { seat } from "./seat.js";
@@ -27,6 +29,7 @@ import { toLines } from "./text.js";
  * @property {"genuine" | "forged" | "copy" | "local" | "unjoined" | "elsewhere" | "away" | "loading"} kind
  * @property {Entry[]} entries The table's entries that the message refers to, as far as they are known.
  * @property {number[]} [missing] The records to load before checking again.
+ * @property {number[]} [missingCalls] The calls to load before checking again.
  */
 
 /**
@@ -47,17 +50,27 @@ export function checkMessage(message) {
     return { kind: "elsewhere", entries: [] };
   const wanted = refs.flatMap(({ seq }) => [seq, seat.entry(seq)?.record.of ?? seq]);
   const missing = wanted.filter((seq) => seat.entry(seq) === undefined);
-  if (missing.length) {
-    if (table.state === "live") return { kind: "loading", entries: [], missing };
-    return { kind: table.error ? "away" : "loading", entries: [] };
-  }
+  /** @type {(what: Partial<MessageCheck>) => MessageCheck} */
+  const awaiting = (what) =>
+    table.state === "live"
+      ? { kind: "loading", entries: [], ...what }
+      : { kind: table.error ? "away" : "loading", entries: [] };
+  if (missing.length) return awaiting({ missing });
 
   const entries = refs.flatMap(({ seq, hash }) => {
     const entry = seat.entry(seq);
-    return entry && ["roll", "reveal", "keep"].includes(entry.record.kind) && refTo(entry).hash === hash ? [entry] : [];
+    if (!entry || refTo(entry).hash !== hash) return [];
+    const isRoll = ["roll", "reveal", "keep"].includes(entry.record.kind);
+    return isRoll || (isCard && refs.length === 1 && isAnnouncement(entry)) ? [entry] : [];
   });
   if (entries.length < refs.length) return { kind: "forged", entries: [] };
-  const kind = isCard ? checkCard(message, entries) : checkSheetDice(message, claims);
+  const calls = entries.flatMap((entry) => callOf(entry) ?? []);
+  const missingCalls = calls.filter((seq) => !seat.call(seq));
+  const answers = calls.flatMap((seq) => seat.call(seq) ?? []).flatMap(rollsOf);
+  const missingAnswers = answers.filter((seq) => seat.entry(seq) === undefined);
+  if (missingCalls.length || missingAnswers.length) return awaiting({ missingCalls, missing: missingAnswers });
+  const checkText = isAnnouncement(entries[0]) ? checkAnnouncement : checkCard;
+  const kind = isCard ? checkText(message, entries) : checkSheetDice(message, claims);
   const isRepeated = new Set(entries).size < entries.length;
   const isCopy = isRepeated || refs.some((ref) => (firstMessageWith(ref) ?? message.id) !== message.id);
   return { kind: kind === "genuine" && isCopy ? "copy" : kind, entries: isCard ? entries : entries.map(withReveal) };
@@ -78,7 +91,7 @@ function withReveal(entry) {
  * @param {Message} message
  * @param {Entry[]} entries
  */
-function checkCard({ content, rolls }, entries) {
+function checkCard({ content, flavor, rolls }, entries) {
   const claimed = rolls.map(({ total, terms }) => [total, terms.map(({ sides, results }) => [sides, results])]);
   const expected = rollsFor(entries).map(({ total, dice }) => [
     total,
@@ -88,8 +101,24 @@ function checkCard({ content, rolls }, entries) {
   // Foundry drops rolls that it cannot load, so a message with no rolls is not counted as forged.
   const rollsMatch = !claimed.length || isSame(claimed, expected);
   const allowed = new Set(entries.flatMap(linesFor));
-  const totalsMatch = lines.every((line) => !line.startsWith(TOTALS) || allowed.has(line));
-  return rollsMatch && totalsMatch && entries.every((entry) => lines.includes(lineFor(entry))) ? "genuine" : "forged";
+  // On an answer or a shown total, any other words could pass for the verdict or the total.
+  const hasShown = entries.some(({ record }) => record.shown);
+  const isStrict = hasShown || entries.some((entry) => callOf(entry) !== undefined);
+  const mayBeAdded = (/** @type {string} */ line) => !isStrict && !CHECKED_LINES.some((one) => line.startsWith(one));
+  const linesMatch = lines.every((line) => allowed.has(line) || mayBeAdded(line)) && !(hasShown && flavor);
+  return rollsMatch && linesMatch && entries.every((entry) => lines.includes(lineFor(entry))) ? "genuine" : "forged";
+}
+
+/**
+ * Check that an announcement has its own lines, then only true verdicts, and nothing else.
+ * @param {Message} message
+ * @param {Entry[]} entries
+ */
+function checkAnnouncement({ content, flavor, rolls }, [entry]) {
+  const [claimed, { lines, verdicts }] = [toLines(content), announcementText(entry, ({ seats }) => seats)];
+  const rest = claimed.splice(lines.length);
+  const isTrue = isSame(claimed, lines) && rest.every((line) => verdicts.includes(line));
+  return isTrue && !flavor && !rolls.length ? "genuine" : "forged";
 }
 
 /**

@@ -21,7 +21,11 @@ export const MAX_ROLLS_PER_CARD = 100;
 /** A request's id starts with one of these, which tells other clients how the roll will reach the chat. */
 export const ID_PREFIXES = { card: "foundry-", sheet: "foundry-dice-" };
 /** The start of the line that holds a macro's totals. */
-export const TOTALS = "Totals of the macro:";
+const TOTALS = "Totals of the macro:";
+const SHOWN = "The host says that it shows:";
+const ANSWERS = "Answers call";
+/** A line that starts with one of these must be one of `linesFor`. */
+export const CHECKED_LINES = [TOTALS, SHOWN, ANSWERS];
 
 const MAX_RECORDS_PER_CLAIM = 1000;
 /** @type {Record<string, string>} */
@@ -99,14 +103,20 @@ export function lineFor(entry) {
 }
 
 /**
- * All the lines that a message holds for an entry. A macro's totals are on a line of their own, since the module's
- * first release checks the line before it, and knows nothing of them.
+ * All the lines that a message holds for a roll's entry. The module's first release checks the first of them, so
+ * whatever it does not know of is on a line of its own. No line has a verdict, which may be sealed or may come later.
  * @param {Entry} entry
  */
 export function linesFor(entry) {
+  const { shown, call } = entry.record;
   const totals = !isHidden(entry) && entry.roll?.result.detail?.totals;
   const hasTotals = Array.isArray(totals) && totals.length > 0 && totals.every(Number.isFinite);
-  return [lineFor(entry), ...(hasTotals ? [`${TOTALS} ${totals.join(", ")}`] : [])];
+  return [
+    lineFor(entry),
+    ...(hasTotals ? [`${TOTALS} ${totals.join(", ")}`] : []),
+    ...(shown ? [oneLine(`${SHOWN} ${shown.outcome ?? shown.total}`)] : []),
+    ...(call === undefined ? [] : [`${ANSWERS} #${call}, whose target decides whether it passes`]),
+  ];
 }
 
 /**

@@ -7,11 +7,15 @@ import { errorMessage } from "./link-dialog.js";
 import { MAX_ROLLS_PER_CARD } from "./message-data.js";
 import { dialogsForOneCard } from "./questions.js";
 import { seat } from "./seat.js";
-import { lacksRoll20Names, namedValues } from "./values.js";
+import { lacksFoundryNames, lacksRoll20Names, namedValues } from "./values.js";
 
 /** @import {Entry, RollOptions, Sheet, Table} from "../js/rollbridge.js" */
 /** @typedef {foundryApi.Character | null} MaybeActor */
-/** @typedef {Omit<RollOptions, "id"> & {actor?: MaybeActor, target?: MaybeActor, ask?: boolean}} OneRoll */
+/**
+ * A `target` is the actor whose values fill a target's names, or else the total that hits.
+ * @typedef {Omit<RollOptions, "id" | "target"> &
+ *   {actor?: MaybeActor, target?: MaybeActor | number, ask?: boolean}} OneRoll
+ */
 /** @typedef {OneRoll & import("./chat-queue.js").Heading} Options */
 
 const NOTATIONS = ["foundry", "roll20"];
@@ -21,7 +25,7 @@ const CALL = /(?<![&\w])#[^\s#]/;
 /** @type {Promise<Sheet[]> | undefined} */
 let sheets;
 seat.on("reset", () => (sheets = undefined));
-seat.on("entry", ({ record }) => record.kind === "sheet" && (sheets = undefined));
+seat.on("entry", ({ record }) => ["sheet", "privatesheet", "unseal"].includes(record.kind) && (sheets = undefined));
 
 /**
  * Make one roll, and post its card. With `ask`, it gives undefined if the user cancels.
@@ -54,15 +58,9 @@ export async function rollMany(rolls, options = {}) {
       await waitForSystem(table);
       const dialogs = dialogsForOneCard();
       for (const { formula, ask, ...request } of requests) {
-        const filled = await completeRequest(table, formula, {
-          ...request,
-          visibility: request.visibility ?? visibility,
-        });
-        const complete = { ...filled, id: nextId() };
-        const rolling =
-          !ask && isCommentedFormula(formula, filled.system)
-            ? table.roll(formula, complete).then((entry) => [entry])
-            : table.rollText(formula, { ...complete, ...(ask && dialogs) });
+        // Only a hidden roll can show just its total.
+        request.visibility ??= visibility ?? (request.show ? "gm" : undefined);
+        const rolling = makeRoll(table, formula, { ...request, id: nextId() }, ask ? dialogs : undefined);
         const made = await rolling.catch((error) => {
           error.rolled?.forEach(add);
           if (error.entry) seat.addEntry(error.entry);
@@ -77,6 +75,27 @@ export async function rollMany(rolls, options = {}) {
     foundryApi.notify("error", explain(error, entries.length, rolls?.length));
     throw error;
   }
+}
+
+/**
+ * Complete a request, and make its rolls. An answer to a call that has no formula takes the one that was asked for.
+ * @param {Table} table
+ * @param {string} formula
+ * @param {OneRoll & {id: string}} request
+ * @param {ReturnType<typeof dialogsForOneCard>} [dialogs]
+ * @returns {Promise<Entry[]>}
+ */
+async function makeRoll(table, formula, request, dialogs) {
+  if (request.call !== undefined) {
+    const { record, seats } = await seat.loadCall(request.call);
+    const text = formula || (seats.find((one) => one.seat === table.seat) ?? record).formula || "";
+    const options = await completeRequest(table, text, { ...request, system: request.system ?? record.system });
+    const entry = await table.answer(request.call, { ...options, ...dialogs, formula: text });
+    return entry ? [entry] : [];
+  }
+  const options = await completeRequest(table, formula, request);
+  if (!dialogs && isCommentedFormula(formula, options.system)) return [await table.roll(formula, options)];
+  return table.rollText(formula, { ...options, ...dialogs });
 }
 
 /**
@@ -103,7 +122,8 @@ function requestsFor(rolls, options) {
   const { speaker, flavor, ...shared } = options;
   const requests = Array.from(rolls, (one) => ({ ...shared, ...(typeof one === "string" ? { formula: one } : one) }));
   if (requests.some(({ formula }) => typeof formula !== "string")) throw wrong('A formula is text, like "1d20+2".');
-  if (requests.some(({ actor, target }) => [actor, target].some((one) => one && !("getRollData" in Object(one)))))
+  const actors = requests.flatMap(({ actor, target }) => (typeof target === "number" ? [actor] : [actor, target]));
+  if (actors.some((one) => one && !("getRollData" in Object(one))))
     throw wrong("That is not an actor. For a token, give token.actor.");
   return requests;
 }
@@ -122,11 +142,20 @@ function isCommentedFormula(text, system = "") {
  * Wait until the table's system is known. It is not yet known when a macro rolls while the page is loading.
  * @param {Table} table
  */
-async function waitForSystem(table) {
+export async function waitForSystem(table) {
   if (table.system) return;
   await Promise.race([table.ready, new Promise((resolve) => setTimeout(resolve, seat.timeout))]);
   if (!table.system)
     throw new RollbridgeError("unreachable", `Nothing was rolled. ${table.error?.message ?? "Try again."}`);
+}
+
+/**
+ * Dice typed in Foundry are in Foundry's notation, whatever the table's default.
+ * @param {Table} table
+ * @param {string} text
+ */
+export function defaultSystem(table, text) {
+  return NOTATIONS.includes(table.system) || DICE.test(text) ? "foundry" : table.system;
 }
 
 /**
@@ -136,14 +165,16 @@ async function waitForSystem(table) {
  * @param {OneRoll} request
  * @returns {Promise<RollOptions>}
  */
-async function completeRequest(table, formula, { actor, target = foundryApi.targetedActor(), ...request }) {
+async function completeRequest(table, formula, { actor, target: actorOrTotal, ...rest }) {
+  const isTotal = typeof actorOrTotal === "number";
+  const request = { ...rest, target: isTotal ? actorOrTotal : undefined };
+  const target = isTotal || actorOrTotal === undefined ? foundryApi.targetedActor() : actorOrTotal;
   const saved = await savedMacrosIn(table, formula);
   const text = [formula, ...saved.map((macro) => macro.formula)].join("\n");
   const [called] = formula.trim().startsWith("#") ? saved : [];
-  const isNotation = NOTATIONS.includes(table.system) || DICE.test(text);
-  // Dice typed in Foundry are in Foundry's notation, whatever the table's default. A saved macro keeps the
-  // meaning that it has on the table's page.
-  const system = called?.system ?? request.system ?? (isNotation && !called ? "foundry" : table.system);
+  // A saved macro keeps the meaning that it has on the table's page.
+  const system = called?.system ?? request.system ?? (called ? table.system : defaultSystem(table, text));
+  const isAnswer = request.call !== undefined;
   const [own, other] = [actor, target].map((one) => (one ? foundryApi.readActor(one) : undefined));
   if (NOTATIONS.includes(system) || isMacroSystem(system) || (called && DICE.test(text))) {
     // A saved macro that has its own sheet or values keeps them.
@@ -151,12 +182,16 @@ async function completeRequest(table, formula, { actor, target = foundryApi.targ
     const named = namedValues(text, { actor: called?.character ? undefined : own, target: other, given });
     const data = { ...named, ...request.data };
     // What the actor lacks, such as a Roll20 macro's attributes and abilities, may be on the sheet that has its name.
-    const needsSheet = request.character === undefined && own && lacksRoll20Names(text, { ...given, ...named });
-    const character = needsSheet ? await sheetFor(table, own.name, false) : request.character;
+    // A call's formula is written for the whole party, so any name in it may be one of the table's sheets.
+    const known = { ...given, ...named };
+    const lacksNames = lacksRoll20Names(text, known) ? own || isAnswer : isAnswer && lacksFoundryNames(text, known);
+    const needsSheet = request.character === undefined && lacksNames;
+    const character = needsSheet ? await sheetFor(table, own?.name, isAnswer) : request.character;
     return { ...request, system, character, data: Object.keys(data).length ? data : undefined };
   }
   const needsSheet = request.character === undefined && !request.data;
-  return { ...request, system, character: needsSheet ? await sheetFor(table, own?.name, true) : request.character };
+  const character = needsSheet ? await sheetFor(table, own?.name, isAnswer || table.role === "player") : undefined;
+  return { ...request, system, character: character ?? request.character };
 }
 
 /**
@@ -180,16 +215,17 @@ async function savedMacrosIn(table, text) {
  * Find the name of the sheet to roll with, which is the one named after the actor.
  * @param {Table} table
  * @param {string | undefined} name
- * @param {boolean} orOnlySheet Whether a player's only sheet will do, whatever its name.
+ * @param {boolean} orOnlySheet Whether the seat's only sheet will do, whatever its name.
  */
 async function sheetFor(table, name, orOnlySheet) {
   const all = await (sheets ??= table.sheets()).catch((error) => {
     sheets = undefined;
     throw error;
   });
-  const usable = all.filter(({ owner }) => table.role === "gm" || owner === table.seat);
+  const usable = all.filter(({ owner, shadowed }) => !shadowed && (table.role === "gm" || owner === table.seat));
+  const owned = usable.filter(({ owner }) => owner === table.seat);
   const named = usable.find((sheet) => sheet.name.toLowerCase() === name?.toLowerCase());
-  return (named ?? (orOnlySheet && table.role === "player" && usable.length === 1 ? usable[0] : undefined))?.name;
+  return (named ?? (orOnlySheet && owned.length === 1 ? owned[0] : undefined))?.name;
 }
 
 /**

@@ -2,10 +2,10 @@
 
 import { join, RollbridgeError } from "../js/rollbridge.js";
 
-/** @import {Entry, Table, Warning} from "../js/rollbridge.js" */
+/** @import {CallStatus, Entry, Table, Warning} from "../js/rollbridge.js" */
 /**
  * After `reset`, listeners must forget all earlier entries.
- * @typedef {{entry: Entry, state: Table | undefined, reset: undefined, warning: Warning}} Events
+ * @typedef {{entry: Entry, state: Table | undefined, reset: undefined, warning: Warning, call: CallStatus}} Events
  */
 
 /** How many records are read on joining. A witnessed roll takes two. */
@@ -18,7 +18,7 @@ class Seat {
   /** How many milliseconds a roll waits for a service that cannot be reached. */
   timeout = 10_000;
   /** @type {{[Name in keyof Events]: ((value: Events[Name]) => void)[]}} */
-  #listeners = { entry: [], state: [], reset: [], warning: [] };
+  #listeners = { entry: [], state: [], reset: [], warning: [], call: [] };
   #known = new EntryCache();
 
   /**
@@ -43,6 +43,7 @@ class Seat {
     table?.on("entry", (entry) => table === this.table && this.addEntry(entry));
     table?.on("state", () => table === this.table && this.#emit("state", table));
     table?.on("warning", (warning) => this.#emit("warning", warning));
+    table?.watchCalls().on("change", (status) => table === this.table && this.#emit("call", status));
     this.#emit("state", table);
     return table;
   }
@@ -89,6 +90,19 @@ class Seat {
   /** @param {number} seq */
   load(seq) {
     return this.#known.load(this.requireTable(), seq);
+  }
+
+  /**
+   * Return how the call at `seq` stands, if that is loaded.
+   * @param {number | undefined} seq
+   */
+  call(seq) {
+    return seq === undefined ? undefined : this.table?.watchCalls().get(seq);
+  }
+
+  /** @param {number} seq */
+  loadCall(seq) {
+    return this.requireTable().watchCalls().load(seq);
   }
 
   #reset() {

@@ -13,6 +13,11 @@ export function toHtml(text) {
   return text.replace(/(?=[[{])|(?<=@|:(?=\/)|www(?=\.))/gi, JOINER).replace(/[&<>"']/g, entity);
 }
 
+/** @param {string[]} lines */
+export function paragraphs(lines) {
+  return lines.map((line) => `<p>${toHtml(line)}</p>`).join("");
+}
+
 /** @param {string} character */
 function entity(character) {
   return `&#${character.charCodeAt(0)};`;

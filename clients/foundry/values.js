@@ -18,8 +18,7 @@ export function namedValues(text, { actor, target, given = {} }) {
   const texts = new Set([text]);
   for (const one of texts) {
     for (const [, dotted, braced] of one.matchAll(NAME)) {
-      // A hyphen may be part of a name or a minus sign. Every possible name is sent, and the service uses the longest.
-      const names = dotted?.split("-").map((_, index, parts) => parts.slice(0, index + 1).join("-"));
+      const names = dotted === undefined ? undefined : readingsOf(dotted);
       for (const name of names ?? [braced.trim().replace(/^selected\|/i, "")]) {
         const own = valueAt(given, name);
         const value = own ?? (names ? foundryValue : roll20Value)(name, actor, target);
@@ -39,6 +38,24 @@ export function namedValues(text, { actor, target, given = {} }) {
 export function lacksRoll20Names(text, values) {
   const names = text.matchAll(/([@%])\{(?:selected\|)?([^{}|]+(?:\|max)?)\}/gi);
   return [...names].some(([, sign, name]) => sign === "%" || valueAt(values, name.trim()) === undefined);
+}
+
+/**
+ * Whether a text has a name such as `@dex` that is not among these values.
+ * @param {string} text
+ * @param {object} values
+ */
+export function lacksFoundryNames(text, values) {
+  const lacks = (/** @type {string} */ name) => valueAt(values, name) === undefined;
+  return [...text.matchAll(NAME)].some(([, dotted]) => dotted !== undefined && readingsOf(dotted).every(lacks));
+}
+
+/**
+ * A hyphen may be part of a name or a minus sign. Every possible name is sent, and the service uses the longest.
+ * @param {string} dotted
+ */
+function readingsOf(dotted) {
+  return dotted.split("-").map((_, index, parts) => parts.slice(0, index + 1).join("-"));
 }
 
 /**

@@ -66,6 +66,10 @@ class Game:
     def roll_elsewhere(self, name, formula="1d20", **request):
         return self.call(name, "POST", "/rolls", {"formula": formula, **request})["record"]
 
+    def call_for(self, formula="1d20", purpose="Stealth", **request):
+        """Make a call as the table's page does, and give its seq."""
+        return self.call("gm", "POST", "/calls", {"purpose": purpose, "formula": formula, **request})["record"]["seq"]
+
     def entries(self, *kinds):
         entries = self.call("gm", "GET", "/records")["entries"]
         return [entry for entry in entries if entry["record"]["kind"] in kinds]

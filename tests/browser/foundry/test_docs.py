@@ -23,6 +23,7 @@ def test_every_macro_and_command_rolls(new_game):
     game.call("gm", "PUT", "/sheets/Mara", {"values": SHEET})
     game.call("gm", "PUT", "/rolltables/Loot", LOOT)
     game.call("gm", "PUT", "/macros/attack", {"formula": "1d20"})
+    game.grant("Mara")
     gm = game.sit("gm")
     gm.select("Mara", ACTOR)
     gm.macro(ENCOUNTER)

@@ -58,6 +58,40 @@ def test_the_released_module_accepts_a_macros_card_and_posts_one_that_is_accepte
     expect(mara.last.locator(".rollbridge-heading")).to_have_text("Bite")
 
 
+def test_the_released_module_shares_a_table_with_calls_private_sheets_and_a_fight(new_game, released_service):
+    game = new_game()
+    game.world.install(released_service, "released")
+    gm, mara, tom = game.sit("gm"), game.sit("Mara"), game.sit("Tom", module="released")
+    sheet = game.call("gm", "PUT", "/sheets/Troll", {"values": {"bite": 18}, "private": True})
+    gm.roll("1d1 + @bite", character="Troll", show="total")
+    gm.type("/rb call sealed target:15 1d1 + 20 # Stealth")
+    mara.answer()
+    gm.card(2)
+    gm.card(1).get_by_role("button", name="Close the call").click()
+    gm.card(1).get_by_role("button", name="Reveal the target").click()
+    gm.card(3)
+    game.call("gm", "POST", f"/records/{sheet['seq']}/reveal")
+    game.call("gm", "POST", "/initiative", {"start": True, "add": [{"name": name, "score": 1} for name in "AB"]})
+    game.call("gm", "POST", "/initiative/turn", {"step": "next"})
+    gm.card(4)
+    gm.card(0).get_by_role("button", name="Reveal").click()
+    gm.card(5)
+    gm.roll("1d20", target=10)
+    tom.roll("1d20")
+
+    for _ in range(2):
+        expect(tom.messages.locator(".rollbridge-badge")).to_have_text(["• Sealed", *["✓ Verified"] * 4])
+        expect(tom.card(1)).to_contain_text("for Stealth: 1d1 + 20Called: Mara, TomTarget: sealed")
+        expect(tom.card(3)).to_contain_text("was 15Mara passed")
+        expect(tom.card(4)).to_contain_text("A: 1B: 1")
+        for user in gm, mara, tom:
+            expect(user.messages).to_have_count(8)
+            expect(user.messages.locator(".rollbridge-warning")).to_have_count(0)
+            expect(user.alerts.or_(user.notices.locator(".error, .warning"))).to_have_count(0)
+        tom.page.reload()
+    expect(mara.last).to_contain_text("Verified")
+
+
 def test_at_the_released_service_rolls_are_not_witnessed(new_game, released_service):
     game = new_game(service=released_service)
     gm, mara = game.sit("gm"), game.sit("Mara")

@@ -118,6 +118,7 @@ class User:
         self.messages = page.locator("#chat .chat-message")
         self.last = self.messages.last
         self.marks, self.alerts = self.messages.locator(".rollbridge-witnesses"), page.get_by_role("alert")
+        self.prompts = page.locator(".rollbridge-prompt")
 
     def paste(self, link):
         self.dialog.get_by_label("Your link").fill(link)
@@ -170,6 +171,13 @@ class User:
             return [...new Set(roll.dice)].flatMap((term) => term.results.map(({ result }) => result));
         """
         return self.macro(script, formula=formula, options=options)
+
+    def answer(self, formula=None):
+        """Press the one prompt's button, perhaps after changing its formula."""
+        if formula:
+            self.prompts.get_by_label("Formula").fill(formula)
+        self.prompts.get_by_role("button").click()
+        expect(self.prompts).to_have_count(0)
 
     def card(self, index):
         card = self.messages.nth(index)

@@ -112,6 +112,8 @@ class ChatMessage {
     const blank = { content: "", flavor: "", rolls: [], flags: {}, speaker: {}, timestamp: Date.now() };
     const privacy = { whisper: isPublic ? [] : mode.startsWith("self") ? [me] : GMS, blind: mode.startsWith("blind") };
     const source = { ...blank, ...privacy, ...data, _id, author: me };
+    // A flag's scope must have the form of a package's id, though no such package need be installed.
+    source.flags = Object.fromEntries(Object.entries(source.flags).filter(([scope]) => /^[\w-]+$/.test(scope)));
     await write("/create", { ...source, content: cleanHtml(source.content), flavor: cleanHtml(source.flavor) });
     return messages.get(_id);
   }
