@@ -15,6 +15,8 @@ const OWN = /^(?:selected\||[^|]*(?:\|max)?$)/i;
 const MAX_NAMES = 200;
 /** Roll20 may first ask the user to choose a target, and it sends nothing at all if no token is selected. */
 const GIVE_UP_AFTER = 60_000;
+/** With a sheet to fall back on and no target to choose, a silence this long means that no token is selected. */
+const FALL_BACK_AFTER = 3000;
 
 /**
  * List the attributes of a command that only Roll20 can give. `--data` and `--character` take its place.
@@ -45,13 +47,15 @@ export class AttributeReader {
   /**
    * Return the values that Roll20 has for these names. One that it lacks is left out, for the service to name.
    * @param {string[]} names
+   * @param {boolean} [hasSheet] Whether a sheet can give the values instead.
    * @returns {Promise<Record<string, string | number>>}
    */
-  async read(names) {
+  async read(names, hasSheet = false) {
     // Outside a character's own ability, Roll20 needs to be told whose attribute is meant.
     const asked = names.map((name) => (OWN.test(name) ? name.replace(/^(selected\|)?/i, "selected|") : name));
     const key = crypto.randomUUID().slice(0, 8);
-    const timer = setTimeout(() => this.giveUp(), GIVE_UP_AFTER);
+    const mayFallBack = hasSheet && names.every((name) => OWN.test(name));
+    const timer = setTimeout(() => this.giveUp(), mayFallBack ? FALL_BACK_AFTER : GIVE_UP_AFTER);
     /** @type {Reply | undefined} */
     const reply = await new Promise((settle) => {
       this.#awaited = { key, settle };

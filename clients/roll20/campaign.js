@@ -7,6 +7,7 @@
 
 import { connect, join, parseLink, RollbridgeError } from "../js/rollbridge.js";
 import { AttributeReader } from "./attributes.js";
+import { followCalls, isCallNotice } from "./call-notices.js";
 import { warningNotice } from "./card.js";
 import { followTable } from "./relay.js";
 import { RollQueue } from "./roll-queue.js";
@@ -19,6 +20,13 @@ export const KEY_PREFIX = "campaign.";
 const MAX_NOTICES = 50;
 const MAX_WARNINGS = 20;
 const MUTE_DURATION = 6 * 3_600_000;
+/** The buttons that ask something of the table, and the title of the notice if that fails. */
+const FAILURES = {
+  keep: "The dice were not kept",
+  reveal: "The roll was not revealed",
+  close: "The call was not closed",
+  unseal: "The target was not revealed",
+};
 
 /** @type {Storage} */
 const storage = {
@@ -157,8 +165,8 @@ export class Campaign {
     const { table } = this;
     if (table?.state !== "diverged") return;
     await table.acceptHistory();
-    // Notices about rolls are dropped, because their numbers now belong to other records.
-    this.dismiss(keysOf(this.saved.notices).filter((key) => key.startsWith("roll.")));
+    // Notices about rolls and calls are dropped, because their numbers now belong to other records.
+    this.dismiss(keysOf(this.saved.notices).filter((key) => key.startsWith("roll.") || isCallNotice(key)));
     this.saved.after = table.head.seq;
     await this.save();
   }
@@ -173,7 +181,7 @@ export class Campaign {
     if (!notice) return;
     this.dismiss([notice.key]);
     const notices = [...this.saved.notices, notice];
-    this.dismiss(keysOf(notices.filter(({ isWarning }) => !isWarning).slice(0, -MAX_NOTICES)));
+    this.dismiss(keysOf(notices.filter(({ isWarning, stays }) => !isWarning && !stays).slice(0, -MAX_NOTICES)));
     this.saved.notices.push(notice);
   }
 
@@ -224,7 +232,7 @@ export class Campaign {
    */
   #reset(after) {
     const notices = this.saved.notices.filter(({ isWarning }) => isWarning);
-    Object.assign(this.saved, { after, relay: false, hushed: 0, notices });
+    Object.assign(this.saved, { after, relay: false, hushed: 0, unsealing: [], notices });
     this.#queue.dropSent();
   }
 
@@ -236,6 +244,7 @@ export class Campaign {
     before?.close();
     if (!table) return;
     followTable(this, table);
+    followCalls(this, table);
     table.on("unasked", (entry) => this.#warnOfRollElsewhere(entry));
     table.on("warning", (warning) => this.#warn(warningNotice(warning, table.key)));
     table.on("state", async () => {
@@ -286,8 +295,8 @@ export class Campaign {
     this.notify({
       key: `card.${card.seq}`,
       tone: "warn",
-      title: `Roll #${card.seq} has not appeared in chat`,
-      lines: ["It was rolled, and is on the table's page. Check that Roll20 is connected."],
+      title: `${card.isAnnouncement ? "Record" : "Roll"} #${card.seq} has not appeared in chat`,
+      lines: ["It was made, and is on the table's page. Check that Roll20 is connected."],
       actions: [{ label: "Post it again", does: "post", card: { ...card, key: crypto.randomUUID() } }],
     });
   }
@@ -305,15 +314,18 @@ export class Campaign {
       this.#queue.add({ ...action.line, answers: { ...action.line.answers, ...Object.fromEntries(given) } });
     }
     if (action?.does === "post") this.post(action.card);
-    if (action?.does !== "keep" && action?.does !== "reveal") return;
+    if (action?.does === "answer-call") return this.#queue.answerCall(action.seq, answers[0] ?? action.formula);
+    if (!action || !("seq" in action)) return;
+    const { does, seq } = action;
+    if (does === "unseal") this.saved.unsealing = [...(this.saved.unsealing ?? []), seq];
     try {
       if (this.table?.error) throw this.table.error;
       // The card is posted when the new record arrives on the stream, just as if this were done on the table's page.
-      await (action.does === "keep" ? this.table?.keep(action.seq, dice) : this.table?.reveal(action.seq));
-      this.dismiss([key, "press"]);
+      if (does === "keep") await this.table?.keep(seq, dice);
+      else await (does === "close" ? this.table?.closeCall(seq) : this.table?.reveal(seq));
+      this.dismiss(isCallNotice(key) ? ["press"] : [key, "press"]);
     } catch (error) {
-      const title = action.does === "keep" ? "The dice were not kept" : "The roll was not revealed";
-      this.notify({ key: "press", tone: "bad", title, lines: [/** @type {Error} */ (error).message] });
+      this.notify({ key: "press", tone: "bad", title: FAILURES[does], lines: [/** @type {Error} */ (error).message] });
     }
   }
 }

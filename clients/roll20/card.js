@@ -1,12 +1,16 @@
 /** Formats a roll for display: as a card for Roll20's chat if it is public, and as a private notice if it is hidden. */
 
-import { describeCheck, describeEntry, describeMacro, describeRoll, GRADE_NAMES } from "../js/rollbridge.js";
+import { describeCheck, describeEntry, describeMacro, describeRoll } from "../js/rollbridge.js";
+import { GRADE_NAMES, HOSTS_WORD } from "../js/rollbridge.js";
 import { escapeForChat, inlineTotal, shortened } from "./chat-text.js";
 import { headingOf, noticeLines, templateRows } from "./macro-rows.js";
+import { describeResult, resultRows } from "./result-rows.js";
 
 /** @import {Entry, LogRecord, Roll, Warning} from "../js/rollbridge.js" */
+/** @import {Answered} from "./call-verdicts.js" */
 /** @import {Card, Notice} from "./types.js" */
 
+const BOLD_ROWS = ["Natural", "Verdict"];
 const NAME_LIST = new Intl.ListFormat("en-GB");
 
 /**
@@ -18,30 +22,47 @@ export function isPublic({ record }) {
 }
 
 /**
- * Build the chat message for an entry, as a Roll20 roll template. A hidden roll gives undefined, so it can never be
- * posted to Roll20.
+ * Build the chat message for an entry, as a Roll20 roll template. A hidden roll gives only what its record shows
+ * to everyone, or else undefined, so it can never be posted to Roll20.
  * @param {Entry} entry
  * @param {object} [more]
  * @param {string} [more.tracker] Roll20's flag that puts the total on the turn tracker.
  * @param {boolean} [more.isOwn] The user has just asked for this roll, so the selected token is the one that rolled.
  * @param {Entry} [more.origin] For a reveal or a keep, the roll that it follows up.
+ * @param {Answered} [more.answered]
  * @returns {Card | undefined}
  */
-export function cardFor(entry, { tracker, isOwn = false, origin = entry } = {}) {
-  const { roll } = entry;
-  if (!roll || !isPublic(entry)) return undefined;
-  const { headline, total = "", outcome } = describeRoll(roll, describeEntry(entry));
+export function cardFor(entry, { tracker, isOwn = false, origin = entry, answered } = {}) {
+  const { roll, record, seq, who, check } = entry;
+  if (!isPublic(entry)) return record.shown && shownCard({ record, seq, who, check }, answered);
+  if (!roll) return undefined;
+  const { headline, total = "", outcome } = describeResult(entry, answered);
   const tracked = tracker && inlineTotal(total, { tracker });
   const macro = describeMacro(roll);
   const result = [tracked, outcome && escapeForChat(outcome)].filter(Boolean).join(" ");
   const rows = macro
     ? [...templateRows(macro, roll.character ?? origin.who ?? "", isOwn), ...(tracked ? [["Turn order", tracked]] : [])]
     : [["Result", tracked ? result : `**${escapeForChat(headline)}**`]];
-  const facts = rowsOf(entry, roll, publicMark(entry, origin.record)).map(([name, text]) => [
-    name,
-    escapeForChat(text),
-  ]);
-  return template([entry], titleOf(roll, origin.who), [...rows, ...facts]);
+  const facts = [...resultRows(roll, answered), ...rowsOf(entry, roll, publicMark(entry, origin.record))];
+  return template([entry], titleOf(roll, origin.who), [...rows, ...facts.map(forChat)]);
+}
+
+/**
+ * Build the card for what a hidden roll shows to everyone. It is not given the roll.
+ * @param {Pick<Entry, "record" | "seq" | "who" | "check">} entry
+ * @param {Answered} [answered]
+ */
+function shownCard(entry, answered) {
+  const { record, who = "", check } = entry;
+  const facts = [...resultRows(undefined, answered), ["Fairness", `A hidden roll, so this is ${HOSTS_WORD}`]];
+  if (check.status === "failed") facts.push(["Warning", describeCheck(check).label]);
+  const result = ["Result", `**${escapeForChat(describeResult({ record }, answered).headline)}**`];
+  return template([entry], [who, record.purpose].filter(Boolean).join(": "), [result, ...facts.map(forChat)]);
+}
+
+/** @param {string[]} row */
+function forChat([name, text]) {
+  return [name, BOLD_ROWS.includes(name) ? `**${escapeForChat(text)}**` : escapeForChat(text)];
 }
 
 /**
@@ -54,7 +75,8 @@ export function repeatCard(entries) {
     const { headline, total = "", groups, notes } = describeRoll(roll);
     const tooltip = [...groups.map(({ name, text }) => `${name}: ${text}`), ...notes].join("; ");
     const words = headline.replace(`${total}, `, "");
-    const result = [inlineTotal(total, { tooltip }), words !== total && escapeForChat(words)];
+    const marks = resultRows(roll).map(([, text]) => escapeForChat(text));
+    const result = [inlineTotal(total, { tooltip }), words !== total && escapeForChat(words), ...marks];
     return [escapeForChat(`#${entries[index].seq}`), result.filter(Boolean).join(" ")];
   });
   const facts = entries.flatMap((entry, index) => rowsOf(entry, rolls[index], publicMark(entry, entry.record)));
@@ -66,12 +88,12 @@ export function repeatCard(entries) {
 }
 
 /**
- * @param {Entry[]} entries The card's last row names the last of them.
+ * @param {Pick<Entry, "seq" | "record">[]} entries The card's last row names the last of them.
  * @param {string} title
  * @param {string[][]} rows Their names and values must be safe for the chat.
  * @returns {Card}
  */
-function template(entries, title, rows) {
+export function template(entries, title, rows) {
   const { seq, record } = entries[entries.length - 1];
   const proof = record.hash.slice(0, 8);
   const all = [["name", escapeForChat(title)], ...rows, ["Rollbridge", escapeForChat(`#${seq} · ${proof}`)]];
@@ -82,10 +104,10 @@ function template(entries, title, rows) {
 /**
  * Build the notice for a hidden roll, with as much of the roll as this seat may see.
  * @param {Entry} entry
- * @param {{reveals: boolean, remarks?: string[]}} more
+ * @param {{reveals: boolean, remarks?: string[], answered?: Answered}} more
  * @returns {Notice}
  */
-export function hiddenNotice(entry, { reveals, remarks = [] }) {
+export function hiddenNotice(entry, { reveals, remarks = [], answered }) {
   const { roll, seq, who, record, witnessing } = entry;
   const key = `roll.${seq}`;
   const kind = `${record.visibility === "blind" ? "Blind" : "Hidden"} roll #${seq}`;
@@ -93,13 +115,13 @@ export function hiddenNotice(entry, { reveals, remarks = [] }) {
     const lines = ["It was made, and only a GM can see it.", witnessing?.mark ?? "", ...remarks].filter(Boolean);
     return { key, tone: "hidden", title: kind, lines };
   }
-  const rows = rowsOf(entry, roll, witnessing?.mark);
+  const rows = [...resultRows(roll, answered), ...rowsOf(entry, roll, witnessing?.mark)];
   const macro = describeMacro(roll);
   return {
     key,
     tone: "hidden",
     title: `${kind} · ${titleOf(roll, who)}`,
-    result: macro ? undefined : describeRoll(roll, describeEntry(entry)).headline,
+    result: macro ? undefined : describeResult(entry, answered).headline,
     lines: [
       ...(macro ? noticeLines(macro, roll.character ?? who ?? "") : []),
       ...rows.map(([name, text]) => `${name}: ${shortened(text)}`),

@@ -3,13 +3,15 @@
  * `rollbridge roll`.
  */
 
-import { RollbridgeError } from "../js/rollbridge.js";
+import { badLine, CALL_OPTIONS, readCall, readRollOptions, ROLL_OPTIONS } from "./command-options.js";
 
-/** @import {RollOptions} from "../js/rollbridge.js" */
+/** @import {CallRequest, RollOptions} from "../js/rollbridge.js" */
+/** @import {Line} from "./types.js" */
 /**
  * @typedef {object} Command
  * @property {string} formula
  * @property {RollOptions} options
+ * @property {CallRequest} [asks] The call that it makes, in place of a roll. Its seats are names.
  * @property {string} [tracker] Roll20's flag for the turn tracker, for the total.
  * @property {string[]} before The lines that are left to Roll20, and that stand before the first of ours.
  * @property {string[]} after The other lines that are left to Roll20.
@@ -23,8 +25,8 @@ const LINE_BREAK = /^(?:\\n|;;)$/;
 // Only Roll20 can run a Mod's command, an effect, or a whisper to anyone but the GM.
 const FOR_ROLL20 = /^\s*(?:!\p{L}|\/fx\b|\/w\s+(?!"?gm(?![^\s"&[]))\S)/iu;
 const LINK = /[0-9a-f]{32}\.[\w-]{16}|\/host\/?#/;
-const TEXTS = ["system", "label", "character", "purpose", "visibility"];
-const NAMES = [...TEXTS, "data", "tracker"].map((name) => `--${name}`).join(", ");
+// Only lower case makes a call, so that a macro may still begin "Call Lightning".
+const CALL = /^\s*call(?=\s|$)/;
 
 /**
  * Whether a line holds a seat's or host's link, and so must not be sent, stored or shown.
@@ -35,11 +37,23 @@ export function holdsLink(text) {
 }
 
 /**
- * Parse a command. An unknown option is an error, so that a misspelt `--visibility` cannot make a roll public.
- * @param {string} text
+ * Return what a line asks for. A prompt's formula was written by the GM, so nothing in it is an option or is left to
+ * Roll20, where it would run under this user's name.
+ * @param {Line} line
  * @returns {Command}
  */
-export function parseCommand(text) {
+export function commandOf({ text, from, call }) {
+  return from === "prompt" ? { formula: text.trim(), options: { call }, before: [], after: [] } : parseCommand(text);
+}
+
+/**
+ * Parse a command. An unknown option is an error, so that a misspelt `--visibility` cannot make a roll public.
+ * @param {string} whole
+ * @returns {Command}
+ */
+function parseCommand(whole) {
+  const [isCall, text] = [CALL.test(whole), whole.replace(CALL, "")];
+  const known = isCall ? CALL_OPTIONS : ROLL_OPTIONS;
   const messages = splitMessages(text.trim());
   const start = messages.findIndex((message) => message.trim() && !FOR_ROLL20.test(message));
   const forRoll20 = (/** @type {string[]} */ some) =>
@@ -51,7 +65,8 @@ export function parseCommand(text) {
   let tracker = isOneRoll ? ours[0].match(TRACKER)?.[0].toLowerCase() : undefined;
   const split = ours.map((message) => (isOneRoll ? message.replace(TRACKER, " ") : message).split(OPTION));
   const [formula, parts] = [split.map(([first]) => first).join("\n"), split.flatMap((all) => all.slice(1))];
-  if (!formula.trim()) throw badLine("Give a formula, as in /rb 1d20+5 --label Stealth.");
+  const example = isCall ? "/rb call 1d20+@{dex} --purpose Stealth" : "/rb 1d20+5 --label Stealth";
+  if (!formula.trim()) throw badLine(`Give a formula, as in ${example}.`);
 
   /** @type {Map<string, string>} */
   const texts = new Map();
@@ -60,15 +75,17 @@ export function parseCommand(text) {
   for (const part of parts) {
     const [, word, rest] = /^([^\s=]+)=?(.*)$/s.exec(part) ?? [];
     const [name, value] = [word.toLowerCase(), unquoted(rest)];
+    if (!known.includes(name))
+      throw badLine(`There is no option --${word}. The options are ${known.map((one) => `--${one}`).join(", ")}.`);
     if (name === "data") data.set(...readValue(value));
     else if (name === "tracker") tracker = readTracker(value);
-    else if (!TEXTS.includes(name)) throw badLine(`There is no option --${word}. The options are ${NAMES}.`);
     else if (texts.has(name)) throw badLine(`Give --${name} only once.`);
-    else if (name === "visibility") texts.set(name, readVisibility(value));
-    else if (value) texts.set(name, name === "system" ? value.toLowerCase() : value);
+    else texts.set(name, value);
   }
-  const options = { ...Object.fromEntries(texts), ...(data.size > 0 && { data: Object.fromEntries(data) }) };
   const [before, after] = [messages.slice(0, start), messages.slice(start)].map(forRoll20);
+  if (isCall && (before.length || after.length)) throw badLine("A call cannot have lines that only Roll20 can run.");
+  if (isCall) return { formula: formula.trim(), options: {}, asks: readCall(formula.trim(), texts), before, after };
+  const options = { ...readRollOptions(texts), ...(data.size > 0 && { data: Object.fromEntries(data) }) };
   return { formula: formula.trim(), options, tracker, before, after };
 }
 
@@ -113,15 +130,4 @@ function readValue(text) {
 function readTracker(text) {
   if (!["", "+", "-"].includes(text)) throw badLine("Write --tracker alone, or with + or - after it.");
   return text ? `&{tracker:${text}}` : "&{tracker}";
-}
-
-/** @param {string} text */
-function readVisibility(text) {
-  if (!/^(public|gm|blind)$/i.test(text)) throw badLine("After --visibility, write public, gm or blind.");
-  return text.toLowerCase();
-}
-
-/** @param {string} message */
-function badLine(message) {
-  return new RollbridgeError("bad_line", message);
 }

@@ -13,7 +13,7 @@ const MAX_NOTICE_LINES = 120;
 const CUT = "The rest is on the table's page.";
 const TRACKER_FLAGS = { set: "&{tracker}", add: "&{tracker:+}", subtract: "&{tracker:-}" };
 /** A macro's row with one of these names is quoted, so that it cannot pass for a row that the extension adds. */
-const OWN_ROW = /^(rollbridge|fairness|warning|revealed)$/i;
+const OWN_ROW = /^(rollbridge|fairness|warning|revealed|verdict|answers|changed|natural)$/i;
 
 /**
  * @param {string} text

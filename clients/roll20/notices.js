@@ -28,7 +28,7 @@ const showNotices = (() => {
     p { margin: 3px 0 0; white-space: pre-line; }
     form, label { display: grid; gap: 2px; width: 100%; }
     form { gap: 8px; justify-items: start; }
-    input, select { box-sizing: border-box; width: 100%; min-height: 30px; padding: 0 6px; border: 1px solid #675f4f;
+    input, select, textarea { box-sizing: border-box; width: 100%; min-height: 30px; padding: 0 6px; border: 1px solid #675f4f;
       border-radius: 6px; background: #fff; color: inherit; font: inherit; }
     .result { font-size: 22px; font-weight: 700; line-height: 1.2; }
     .row { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 8px; }
@@ -48,6 +48,8 @@ const showNotices = (() => {
   const list = make("section", { ariaLabel: "Rollbridge", ariaLive: "polite" });
   // This is an element, because not every Firefox lets a content script set `adoptedStyleSheets`.
   root.append(make("style", { textContent: STYLE }), list);
+  // In Firefox a script can reach the buttons, but it cannot make a click that counts as the user's.
+  list.addEventListener("click", (event) => event.isTrusted || (event.preventDefault(), event.stopPropagation()), true);
   // Firefox starts an updated extension in the tabs that are open, where the old one's notices no longer work.
   document.querySelector(host.localName)?.remove();
   /**
@@ -88,6 +90,36 @@ const showNotices = (() => {
   }
 
   /**
+   * Draw fields, and a button that sends their values. Enter in a field clicks it too. The form's own "submit" is not
+   * used, because a script can cause that.
+   * @param {[string, HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement][]} fields Each has its label.
+   * @param {string} label
+   * @param {(values: string[]) => void} press
+   */
+  function drawForm(fields, label, press) {
+    const onclick = () => void (form.checkValidity() && press(fields.map(([, { value }]) => value)));
+    const labels = fields.map(([name, field]) => make("label", {}, name, field));
+    const form = make("form", { onsubmit: (event) => event.preventDefault() }, ...labels);
+    form.append(make("button", { onclick }, label));
+    // Roll20 cannot tell that a field in a shadow root has the focus, and would take these keys for its shortcuts.
+    for (const type of ["keydown", "keypress", "keyup"])
+      form.addEventListener(type, (event) => event.stopPropagation());
+    return form;
+  }
+
+  /**
+   * Draw a call's formula, which the user may change. It does not take the focus, since it comes unasked.
+   * @param {{label: string, formula: string}} action
+   * @param {(answers: string[]) => void} press
+   */
+  function drawPrompt({ label, formula }, press) {
+    // A field of one line would drop a macro's line breaks.
+    const field = document.createElement(formula.includes("\n") ? "textarea" : "input");
+    Object.assign(field, { value: formula, required: true, autocomplete: "off", spellcheck: false });
+    return drawForm([["Formula", field]], label, press);
+  }
+
+  /**
    * Draw a field for each of a macro's queries, and the button that sends the answers.
    * @param {Extract<import("./types.js").Action, {does: "answer"}>} action
    * @param {(answers: string[]) => void} press
@@ -99,15 +131,11 @@ const showNotices = (() => {
       else Object.assign(field, { value: value ?? "", required: value === undefined, autocomplete: "off" });
       return field;
     });
-    const labels = queries.map(({ prompt }, index) => make("label", {}, prompt, fields[index]));
-    const form = make("form", {}, ...labels, make("button", {}, label));
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      press(fields.map(({ value }) => value));
-    };
-    // Roll20 cannot tell that a field in a shadow root has the focus, and would take these keys for its shortcuts.
-    for (const type of ["keydown", "keypress", "keyup"])
-      form.addEventListener(type, (event) => event.stopPropagation());
+    const form = drawForm(
+      queries.map(({ prompt }, index) => [prompt, fields[index]]),
+      label,
+      press,
+    );
     queueMicrotask(() => {
       fields[0].focus();
       if (fields[0] instanceof HTMLInputElement) fields[0].select();
@@ -129,8 +157,9 @@ const showNotices = (() => {
   function draw({ key, tone, title, result, lines, actions = [], stays, isWarning }, send) {
     /** @type {HTMLElement[]} */
     const buttons = actions.flatMap((action, index) => {
-      if (action.does === "answer")
-        return drawQueries(action, (answers) => send({ type: "press", key, action: index, answers }));
+      const submit = (/** @type {string[]} */ answers) => send({ type: "press", key, action: index, answers });
+      if (action.does === "answer") return drawQueries(action, submit);
+      if (action.does === "answer-call") return drawPrompt(action, submit);
       if (action.does === "save") return make("button", { onclick: () => download(action) }, action.label);
       const press = (/** @type {number[]} */ dice) => send({ type: "press", key, action: index, dice });
       return action.does === "keep"

@@ -7,13 +7,16 @@
 
 import { isSeatLost } from "../js/rollbridge.js";
 import { attributesIn } from "./attributes.js";
+import { readAnswer } from "./call-verdicts.js";
+import { makeCall, needsSheet, onlySheet } from "./calls.js";
 import { cardFor, choiceNotice, hiddenNotice, isPublic, repeatCard } from "./card.js";
-import { holdsLink, parseCommand } from "./command.js";
+import { commandOf, holdsLink } from "./command.js";
 import { callbacksFor, quoted } from "./questions.js";
 
 /** @import {Entry, RollbridgeError, Table} from "../js/rollbridge.js" */
 /** @import {Campaign} from "./campaign.js" */
 /** @import {Line, Notice, QueuedRoll} from "./types.js" */
+/** @typedef {Awaited<ReturnType<typeof readAnswer>> & {entries: Entry[]}} Made A line's rolls, and what they answer. */
 
 /** The id of every roll made from Roll20 starts with this, so that a GM's relay knows that the roller will post it. */
 export const ID_PREFIX = "roll20:";
@@ -23,8 +26,28 @@ export const STALE_AFTER = 10 * 60_000;
 const MAX_SEEN = 500;
 const RECENT = 20;
 const SLOW_AFTER = 3000;
-// After an error in either of these lists, the same request is sent again when the table is next connected.
+// After one of these errors, or a lost seat, the same request is sent again when the table is next connected.
 const RETRYABLE = ["unreachable", "timeout", "rate_limited", "not_rollbridge", "closed", "diverged"];
+
+/** @param {RollbridgeError} error */
+function isRetryable(error) {
+  return RETRYABLE.includes(error.code) || isSeatLost(error);
+}
+
+/**
+ * Add how a line's roll answers its call. The roll has been made, so it is posted even if the call can never be read.
+ * @param {Table} table
+ * @param {Entry[]} entries
+ * @returns {Promise<Made>}
+ */
+async function withAnswer(table, entries) {
+  try {
+    return { entries, ...(entries[0] && (await readAnswer(table, entries[0]))) };
+  } catch (error) {
+    if (isRetryable(/** @type {RollbridgeError} */ (error))) throw error;
+    return { entries };
+  }
+}
 
 export class RollQueue {
   #campaign;
@@ -42,9 +65,11 @@ export class RollQueue {
 
   /**
    * Queue a line from a tab, or tell the user why it is not rolled. A line that has come before is ignored.
-   * @param {Line} line
+   * @param {Line} given Any of Roll20's scripts could have sent it.
    */
-  take(line) {
+  take({ id, text, from, hasRoll20Dice }) {
+    if (from === "prompt") return;
+    const line = { id, text, from, hasRoll20Dice };
     if (this.#saved.seen.includes(line.id)) return;
     this.#saved.seen = [...this.#saved.seen, line.id].slice(-MAX_SEEN);
     if (holdsLink(line.text)) {
@@ -60,14 +85,32 @@ export class RollQueue {
       const advice = "To have them rolled at the table, put a backtick before the line: `rollbridge …";
       this.#refuse(line, `Roll20 has already rolled the dice in [[ ]]. ${advice}`, "Use Roll20's numbers");
     } else {
-      this.add(line);
+      this.add(line, false);
     }
   }
 
-  /** @param {Line} line */
-  add(line) {
+  /**
+   * Queue the answer to a call's prompt, unless one is on its way.
+   * @param {number} call
+   * @param {string} text
+   */
+  answerCall(call, text) {
+    if (this.#saved.orders.some(({ line }) => line.call === call)) return;
+    if (holdsLink(text)) return this.take({ id: crypto.randomUUID(), text, from: "typed" });
+    this.add({ id: crypto.randomUUID(), text, from: "prompt", call });
+  }
+
+  /**
+   * @param {Line} line
+   * @param {boolean} [wasPressed] Whether it comes from a notice's button, which only the user can press.
+   */
+  add(line, wasPressed = true) {
     try {
-      parseCommand(line.text);
+      const { options, asks } = commandOf(line);
+      if (asks?.sealed && line.from !== "typed")
+        return this.#refuse(line, "Everyone saw that target in chat. Type a sealed call after /rb, with a new target.");
+      if (options.call !== undefined && !wasPressed)
+        return this.#refuse(line, "You get only one try.", "Roll", `Answer call #${options.call} with this?`);
       this.#saved.orders.push({ line, asked: Date.now() });
       // A user who has moved on to another roll is no longer choosing a token for the last.
       if (this.#slow) this.#campaign.attributes.giveUp();
@@ -139,42 +182,47 @@ export class RollQueue {
       return this.#refuse(line, "It waited for over ten minutes, so the game may have moved on.", "Roll it now");
     }
     const slow = setTimeout(() => ((this.#slow = true), this.#campaign.show()), SLOW_AFTER);
-    /** @type {Entry[] | RollbridgeError} */
-    const answer = await this.#roll(queuedRoll, table).catch((error) => error);
+    /** @type {Made | RollbridgeError} */
+    const answer = await this.#roll(queuedRoll, table)
+      .then((entries) => withAnswer(table, entries))
+      .catch((error) => error);
     clearTimeout(slow);
-    if (answer instanceof Error && (RETRYABLE.includes(answer.code) || isSeatLost(answer))) {
+    if (answer instanceof Error && isRetryable(answer)) {
       return new Promise((resolve) => setTimeout(resolve, 1000));
     }
     this.#slow = false;
     if (this.#saved.orders[0] !== queuedRoll) return;
     this.#saved.orders.shift();
-    const entries = answer instanceof Error ? (answer.rolled ?? []) : answer;
-    if (entries.length) this.#rolled(line, entries);
+    const made = answer instanceof Error ? { entries: answer.rolled ?? [] } : answer;
+    if (made.entries.length) this.#rolled(line, made);
     if (answer instanceof Error) this.#failed(line, answer);
   }
 
   /**
-   * Make a line's rolls. There are none if it was cancelled, or if the user has been asked a question.
+   * Make a line's rolls. There are none if it was cancelled, or if the user has been asked a question. Nor are there
+   * for a call, which is announced when its record arrives on the stream.
    * @param {QueuedRoll} queuedRoll
    * @param {Table} table
    * @returns {Promise<Entry[]>}
    */
   async #roll(queuedRoll, table) {
     const { line, sent: mayBeRolled } = queuedRoll;
-    const command = parseCommand(line.text);
-    const names = attributesIn(command);
-    if (names.length && !line.attributes && !mayBeRolled) {
-      const attributes = await this.#campaign.attributes.read(names);
-      if (this.#saved.orders[0] !== queuedRoll) return [];
-      if (Object.keys(attributes).length) line.attributes = attributes;
-    }
+    const command = commandOf(line);
+    if (!mayBeRolled && !command.asks) await this.#findValues(line, command, table);
+    if (this.#saved.orders[0] !== queuedRoll) return [];
     queuedRoll.sent = true;
     await this.#campaign.save();
 
     const id = ID_PREFIX + line.id;
+    if (command.asks) return makeCall(table, { ...command.asks, id }).then(() => []);
     const data = line.attributes ? { ...line.attributes, ...command.options.data } : command.options.data;
     const callbacks = callbacksFor(line, (notice) => this.#campaign.notify(notice));
-    return table.rollText(command.formula, { ...command.options, data, id, ...callbacks }).catch(async (error) => {
+    const options = { character: line.character, ...command.options, data, id, ...callbacks };
+    const rolling =
+      options.call === undefined
+        ? table.rollText(command.formula, options)
+        : table.answer(options.call, { ...options, formula: command.formula }).then((entry) => (entry ? [entry] : []));
+    return rolling.catch(async (error) => {
       if (!mayBeRolled || error.code !== "bad_formula") throw error;
       // A macro may be refused just because it was rolled already, as when it drew a deck's last row.
       const { entries } = await table.history({ seat: table.seat, order: "newest", limit: RECENT });
@@ -185,25 +233,49 @@ export class RollQueue {
   }
 
   /**
+   * Add to a line the attributes that Roll20 has for it. An answer takes any others from the seat's only sheet.
+   * @param {Line} line
+   * @param {import("./command.js").Command} command
+   * @param {Table} table
+   */
+  async #findValues(line, command, table) {
+    const { call, character, system, data } = command.options;
+    const sheet = call !== undefined && !character ? await onlySheet(table) : undefined;
+    const names = attributesIn(command);
+    if (names.length && !line.attributes && !line.character) {
+      const attributes = await this.#campaign.attributes.read(names, sheet !== undefined);
+      if (Object.keys(attributes).length) line.attributes = attributes;
+    }
+    if (call === undefined || !sheet) return;
+    const { record } = await table.watchCalls().load(call);
+    if (needsSheet(command.formula, system ?? record.system ?? "", { ...line.attributes, ...data }))
+      line.character = sheet;
+  }
+
+  /**
    * Post or show a line's rolls, between the lines of its macro that are left to Roll20.
    * @param {Line} line
-   * @param {Entry[]} entries
+   * @param {Made} made
    */
-  #rolled(line, entries) {
-    const { tracker, before, after } = parseCommand(line.text);
+  #rolled(line, { entries, forChat, forNotice }) {
+    const { tracker, before, after } = commandOf(line);
     const [{ seq, record }] = entries;
     const forRoll20 = [...before, ...after].map((text, index) => {
       return { key: `${record.hash.slice(0, 16)}.${index}`, seq, proof: "", text };
     });
     const isOpen = isPublic(entries[0]);
-    const card = isOpen && entries.length > 1 ? repeatCard(entries) : cardFor(entries[0], { tracker, isOwn: true });
-    for (const one of forRoll20.toSpliced(before.length, 0, ...(card ? [card] : []))) this.#campaign.post(one);
+    const cards =
+      isOpen && entries.length > 1
+        ? [repeatCard(entries)]
+        : entries.flatMap((entry) => cardFor(entry, { tracker, isOwn: true, answered: forChat }) ?? []);
+    for (const one of forRoll20.toSpliced(before.length, 0, ...cards)) this.#campaign.post(one);
+    const isInChat = line.from !== "typed" && line.from !== "prompt";
     const remarks = [
-      line.from === "typed" ? "" : "Everyone saw the formula in chat. Type it after /rb to hide that too.",
+      isInChat ? "Everyone saw the formula in chat. Type it after /rb to hide that too." : "",
       tracker || line.text.includes("&{tracker") ? "A hidden roll does not go on the turn tracker." : "",
     ].filter(Boolean);
-    for (const entry of entries)
-      this.#campaign.notify(isOpen ? choiceNotice(entry) : hiddenNotice(entry, { reveals: true, remarks }));
+    const more = { reveals: true, remarks, answered: forNotice };
+    for (const entry of entries) this.#campaign.notify(isOpen ? choiceNotice(entry) : hiddenNotice(entry, more));
   }
 
   /**

@@ -8,6 +8,7 @@
 /* global showNotices */
 
 (() => {
+  const FROM_PAGE = ["game", "used", "line", "posted", "attributes"];
   /** @type {Map<string, import("./types.js").FromPage>} */
   const unacknowledged = new Map();
   /** @type {Extract<import("./types.js").FromPage, {type: "game"}> | undefined} */
@@ -57,6 +58,8 @@
     event.preventDefault(); // This tells page.js that it was heard.
     /** @type {import("./types.js").FromPage} */
     const message = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    // Any of Roll20's scripts can send this event, so what only a notice may send is dropped.
+    if (!FROM_PAGE.includes(message.type)) return;
     if (message.type === "game") {
       if (game) return;
       game = message;

@@ -4,11 +4,14 @@
 
 /**
  * The text after `rollbridge` or `/rb`. Its id is the same in every tab that sees it. It was "typed" after `/rb`, or it
- * appeared in the chat log: as a macro's public "marker", in a "whisper", or with a time in the "past".
+ * appeared in the chat log: as a macro's public "marker", in a "whisper", or with a time in the "past". Or it is
+ * only a formula, from the "prompt" of a call.
  * @typedef {object} Line
  * @property {string} id
  * @property {string} text It has several lines if it is a macro that was typed.
- * @property {"typed" | "marker" | "whisper" | "past"} from
+ * @property {"typed" | "marker" | "whisper" | "past" | "prompt"} from
+ * @property {number} [call] The call whose prompt it came from.
+ * @property {string} [character] The seat's only sheet, if its answer to a call needs one.
  * @property {boolean} [hasRoll20Dice] Roll20 threw dice for its inline rolls, and the text has only their totals.
  * @property {Record<string, string | number>} [attributes] What Roll20 gave for the attributes that the text names.
  * @property {Record<string, string>} [answers] The user's answers to its queries, by prompt.
@@ -19,7 +22,7 @@
 /**
  * A chat message to post. `proof` is text by which to find it in the chat log, and `key` identifies one attempt to post
  * it. A macro's line that is left to Roll20 is posted in the same way, with an empty `proof`.
- * @typedef {{key: string, seq: number, proof: string, text: string}} Card
+ * @typedef {{key: string, seq: number, proof: string, text: string, isAnnouncement?: boolean}} Card
  */
 
 /**
@@ -32,7 +35,8 @@
  * @typedef {{label: string} & (
  *   {does: "open"} | {does: "roll", line: Line} | {does: "post", card: Card} | {does: "reveal", seq: number} |
  *   {does: "keep", seq: number, faces: number[], count: number} | {does: "cancel"} | {does: "hush"} |
- *   {does: "save", name: string, text: string} | {does: "answer", line: Line, queries: Query[]}
+ *   {does: "save", name: string, text: string} | {does: "answer", line: Line, queries: Query[]} |
+ *   {does: "answer-call", seq: number, formula: string} | {does: "close" | "unseal", seq: number}
  * )} Action
  */
 
@@ -57,6 +61,7 @@
  * @property {boolean} relay
  * @property {number} after The number of the last record that was handled.
  * @property {number} [hushed] Until this time, the user is not warned of rolls made on their seat from elsewhere.
+ * @property {number[]} [unsealing] The calls whose targets were revealed from a notice here, and are yet to be posted.
  * @property {string[]} seen The ids of the latest lines.
  * @property {QueuedRoll[]} orders The roll queue.
  * @property {Card[]} cards The cards that are waiting to be posted.

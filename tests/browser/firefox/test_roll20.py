@@ -100,6 +100,19 @@ def test_an_open_game_follows_an_install_an_update_and_being_turned_off(firefox,
     assert box.get_property("validationMessage") == ""
 
 
+def test_a_call_is_answered_from_its_prompt_but_not_by_a_script(firefox, install, service, gm, mara):
+    install()
+    game = Game(firefox)
+    game.pair(mara["link"])
+    service.call(gm, "POST", "/calls", {"purpose": "Stealth", "formula": "1d1", "target": 5})
+    firefox.run("arguments[0].click(); arguments[0].form.requestSubmit()", game.button("Stealth", "Roll"))
+    game.type("/rb 1d4")
+    assert game.cards(2)[1]["Roll"] == "1d4"
+
+    game.notice("Stealth").find_element("css selector", "input").send_keys("+4", Keys.ENTER)
+    assert game.cards(3)[2]["Verdict"] == "Passed"
+
+
 def test_a_warnings_records_can_be_saved(firefox, install, liar, gm, mara):
     install()
     game = Game(firefox)

@@ -19,6 +19,7 @@ def test_a_marker_is_rolled_and_posted_as_a_template(game, service, gm, mara):
     [record] = rolls(service, gm)
     result = record["roll"]["result"]
     dice = [f"{die['face']}{' (dropped)' * ('marks' in die)}" for die in result["dice"]]
+    assert card.pop("Natural", None) == {23: "★ 20", 4: "✕ 1"}.get(result["total"])
     assert card == {
         "name": "Mara: Stealth",
         "Result": str(result["total"]),
