@@ -18,7 +18,7 @@ const DCS = new Map([
   ["impossible", 64],
 ]);
 const STANDARD_TEST = { target: 6, size: 2 };
-const TEST_PART = /(?<![a-z])tn\s*(\d+)|(?<![a-z\d])(?:(\d+)\s*)?x(?:\s*(\d+))?(?!\S)/gi;
+const TEST_PART = /tn\s*(\d+)|(?:(\d+)\s*)?x(?:\s*(\d+))?(?!\S)/gi;
 
 /**
  * @param {CallRequest} request
@@ -64,20 +64,25 @@ function isAskedTarget({ target: asked, formula }, system, target) {
 }
 
 /**
- * Whether a game's formula can have given this target by itself.
+ * Whether a game's formula can have given this target by itself. The library does not read formulas, so it only looks
+ * for the target's numbers there.
  * @param {string} formula
  * @param {string} system
  * @param {unknown} target
  */
 function isStatedIn(formula, system, target) {
-  if (system === "viscounts") return target === testIn(formula);
   const text = spaced(formula);
+  const numbers = (text.match(/\d+/g) ?? []).map(Number);
+  if (system === "viscounts") {
+    const [, face, size] = /^(\d+)X(\d+)$/.exec(String(target))?.map(Number) ?? [];
+    return [STANDARD_TEST.target, ...numbers].includes(face) && [STANDARD_TEST.size, ...numbers].includes(size);
+  }
   const named = [...DCS].filter(([name]) => text.includes(name)).map(([, dc]) => dc);
-  return system === "middens" && [...named, ...(text.match(/\d+/g) ?? []).map(Number)].some((dc) => dc === target);
+  return system === "middens" && [...named, ...numbers].some((dc) => dc === target);
 }
 
 /**
- * Reads the test in a Viscounts text, such as "X3 TN 7", and gives it as "7X3".
+ * Reads a Viscounts test, such as "X3 TN 7", and gives it as "7X3".
  * @param {string} text
  */
 function testIn(text) {
