@@ -1,5 +1,8 @@
 """Decisions about called rolls: making a call, closing it, and checking an answer."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec.structs import replace
 
 from rollbridge.ledger.calls import MAX_CALLED, call_text
@@ -8,13 +11,14 @@ from rollbridge.protocol.calls import CallList, CallRequest, OpenCall, OpponentR
 from rollbridge.protocol.errors import RequestError
 from rollbridge.systems import BadFormula, BadValue, Plan, ReadOptions, System, Target, Value
 from rollbridge.systems.games import Game
-from rollbridge.systems.macros import choose_system
+from rollbridge.systems.macros import choose_system, deck_names
 
 from . import facts
 from .access import Caller, admit, admit_gm, admit_viewer
 from .facts import CallState, CompletedRequest
+from .macros.sources import TableSources
 from .resends import earlier_request, request_digest
-from .rows import HiddenContents, Row, WriteResult
+from .rows import HiddenContents, Row, Viewer, WriteResult
 from .seats import present_seats
 from .transaction import Transaction
 from .validation import formula_refusal, system_named
@@ -22,6 +26,8 @@ from .validation import formula_refusal, system_named
 LISTED_CALLS = 100
 
 _STAND_IN, _MOST_STAND_INS = 4, 16  # Every score of both games may be 4.
+
+_TryFormula = Callable[[str], Plan | None]
 
 
 def make_call(
@@ -38,9 +44,10 @@ def make_call(
     if not request.purpose.strip():
         raise RequestError("bad_request", 'Say in "purpose" what the roll is for, such as "Stealth".')
     system = system_named(request.system or choose_system(request.formula, transaction.table().system))
-    formula, target = _formula_and_target(system, request)
+    try_formula = partial(_try_formula, transaction, viewer, system, blind=request.blind)
+    formula, target = _formula_and_target(system, request, try_formula)
     if isinstance(request.target, OpponentRequest):
-        target = _opponent(system, request, request.target, opposed)
+        target = _opponent(request.target, opposed, try_formula)
     names = _called_seats(transaction, request.seats, target.seat if isinstance(target, Opponent) else None)
     latest = transaction.listed(facts.CALLS)
 
@@ -76,12 +83,13 @@ def call_changes(record: CallRecord, latest: list[int]) -> dict[str, object]:
     return {facts.call_key(record.seq): state, facts.CALLS: [*latest, record.seq][-LISTED_CALLS:]}
 
 
-def _try_formula(system: System, formula: str, *, blind: bool) -> Plan | None:
+def _try_formula(transaction: Transaction, gm: Viewer, system: System, formula: str, *, blind: bool) -> Plan | None:
     """Refuse a formula that no character could roll. Return None if it cannot be read without a character's values."""
     values: dict[str, Value] = {}
     while True:
         try:
-            plan = system.read(formula, values, ReadOptions())
+            with TableSources(transaction, gm, formula) as sources:
+                plan = system.read(formula, values, ReadOptions(sources=sources))
         except BadFormula as error:
             if error.missing is None:
                 raise formula_refusal(error) from None
@@ -92,12 +100,16 @@ def _try_formula(system: System, formula: str, *, blind: bool) -> Plan | None:
             continue
         if plan.chooses and blind:
             raise RequestError("bad_formula", 'Dice cannot be chosen for a blind roll. Use "keep highest".', position=0)
+        if blind and system.reads_macros and deck_names(plan):
+            raise RequestError("bad_formula", "A blind roll cannot draw from a deck. Call for an open one.", position=0)
         return plan
 
 
-def _formula_and_target(system: System, request: CallRequest) -> tuple[str, Target | Opponent | None]:
+def _formula_and_target(
+    system: System, request: CallRequest, try_formula: _TryFormula
+) -> tuple[str, Target | Opponent | None]:
     """Return the formula to ask for, and the target. In a game, a formula has its own target unless that is sealed."""
-    formula, plan = request.formula, _try_formula(system, request.formula, blind=request.blind)
+    formula, plan = request.formula, try_formula(request.formula)
     stated = plan.stated_target() if plan else None
     if request.under and isinstance(system, Game):
         raise RequestError("bad_request", f'In {system.title} a higher roll is better. Leave out "under".')
@@ -117,18 +129,18 @@ def _formula_and_target(system: System, request: CallRequest) -> tuple[str, Targ
         raise RequestError("bad_request", "This macro has no one total for a target. Call for that roll by itself.")
     if stated is None:
         with_target = system.with_target(formula, target)
-        _try_formula(system, with_target, blind=request.blind)
+        try_formula(with_target)
         formula = formula if request.sealed else with_target
     return formula, target
 
 
-def _opponent(system: System, request: CallRequest, asked: OpponentRequest, opposed: Row | None) -> Opponent:
+def _opponent(asked: OpponentRequest, opposed: Row | None, try_formula: _TryFormula) -> Opponent:
     if (asked.seat is None) == (asked.roll is None) or (asked.formula and not asked.seat):
         raise RequestError("bad_request", 'An opposed "target" has "roll", or else "seat" and perhaps its "formula".')
     if opposed and opposed.kind != "roll":
         raise RequestError("bad_request", f"Record #{opposed.seq} is not a roll, so nothing can be rolled against it.")
     if asked.formula:
-        _try_formula(system, asked.formula, blind=request.blind)
+        try_formula(asked.formula)
     return Opponent(asked.seat, asked.formula or None, asked.roll)
 
 

@@ -230,3 +230,17 @@ async def test_a_call_that_cannot_be_answered_is_refused(api, system, fields, st
     await gm.seat()
     reply = await gm.call("POST", "/calls", {"purpose": "Stealth", "formula": "1d20", **fields})
     assert (reply.status, words in reply.message) == (status, True), reply.message
+
+
+async def test_a_call_may_name_a_saved_macro_or_a_roll_table(table):
+    gm, mara, _ = table
+    await gm.call("PUT", "/macros/Save", {"formula": "1d1 + 2", "shared": True})
+    await gm.call("PUT", "/rolltables/Omens", {"rows": [{"text": "A crow"}], "deck": True})
+    for formula, target, verdict in ("[[#Save ]]", 3, "pass"), ("1t[Omens]", None, None):
+        seq = await call(gm, formula=formula, target=target, seats=[mara.id])
+        assert (await mara.roll(formula, system="roll20-macro", call=seq)).status == 201
+        assert await standing(gm, seq) == [verdict]
+    await gm.call("POST", "/rolltables/Omens/reshuffle", {})
+    for fields, words in ({"formula": "1t[Loot]"}, "No roll table"), ({"formula": "1t[Omens]", "blind": True}, "deck"):
+        assert words in (await gm.call("POST", "/calls", {"purpose": "Fate", **fields})).message
+    await gm.verified()
