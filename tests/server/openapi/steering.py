@@ -49,7 +49,7 @@ def _new_table(system):
     gm = _ask("POST", "", HOST_KEY, {"name": "Friday", "system": system})
     table, token = gm["table"], gm["token"]
     seat = _ask("POST", f"/{table}/seats", token, {"name": "Tom", "role": "player"})["seat"]
-    _ask("PUT", f"/{table}/sheets/Mara", token, {"values": {"level": 3, "Spirit": 0, "vice.Drink": 1}})
+    _ask("PUT", f"/{table}/sheets/Mara", token, {"values": {"hp": 9, "Spirit": 0, "vice.Drink": 1}})
     for roll in RESIST, CHOOSE:
         _ask("POST", f"/{table}/rolls", token, roll)
     _ask("PUT", f"/{table}/macros/Bite", token, {"formula": "1d20"})
