@@ -14,6 +14,7 @@ from rollbridge.dice import SeededFaces
 from rollbridge.systems import SYSTEMS
 from tests.harness.release import extract_release
 
+from .busy_table import busy_table
 from .figures import OURS, ratio
 from .macros import macro_length, macros
 from .neighbours import neighbours
@@ -217,5 +218,5 @@ def hosted(rounds):
 
 
 _ALL = tables, crowd, latency, witnessed, neighbours, memory, engine, macros, macro_length
-_ALL += history, seats, hosted, fast_paths, release
+_ALL += history, seats, busy_table, hosted, fast_paths, release
 WORKS = {work.__name__: work for work in _ALL}
