@@ -8,7 +8,7 @@ from rollbridge.ledger.records import Combatant
 from rollbridge.systems import Visibility
 
 from .replies import Reply
-from .requests import Finite, Integer, Name, Part, PublicId, Request, Whole
+from .requests import Finite, Integer, Name, PartIndex, PublicId, Request, Whole
 
 MAX_COMBATANTS = 500
 
@@ -74,7 +74,7 @@ class NewCombatant(Request, frozen=True):
     name: Name
     score: Finite | None = None
     roll: Whole | None = None
-    part: Part | None = None
+    part: PartIndex | None = None
     seat: _Seat | None = None
     character: _Character | None = None
     hidden: bool = False

@@ -28,7 +28,7 @@ Data = Annotated[dict[str, Any], Meta(description="Values by name: nested object
 Strict = Annotated[bool, Meta(description="Refuse a formula that probably does not say what was meant.")]
 Finite = Integer | Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 PublicId = Annotated[PrintableAscii, Meta(description="Random text that makes the request safe to resend. Public.")]
-Part = Annotated[Whole, Meta(description="Which of a macro's `totals`, from 0.")]
+PartIndex = Annotated[Whole, Meta(description="Which of a macro's `totals`, from 0.")]
 GrantId = Annotated[PrintableAscii, Meta(description="Random text that makes the request safe to resend.")]
 
 
@@ -198,7 +198,7 @@ class ValueChange(Request, frozen=True):
     by: Finite | None = None
     to: Finite | None = None
     roll: Annotated[Whole, Meta(description="The seq of a roll, or of its reveal or keep.")] | None = None
-    part: Part | None = None
+    part: PartIndex | None = None
     times: Finite | None = None
     limit: Annotated[Finite, Meta(description="Where the change stops, such as 0 or the most hit points.")] | None = (
         None
