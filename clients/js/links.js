@@ -1,8 +1,11 @@
-/** Parses seat links and host links. A link's secret comes after the `#`, and no error message repeats it. */
+/** Parses the links that the service gives out. A secret comes after the `#`, and no error message repeats it. */
 
 import { RollbridgeError } from "./errors.js";
 
 const SEAT = /^(https?:\/\/[^\s#]+?)\/table\/?#([0-9a-f]{32})\.([\w-]+)$/;
+const INVITE = /^(https?:\/\/[^\s#]+?)\/join\/?#([0-9a-f]{32})\.([\w-]+)$/;
+const WALL = /^(https?:\/\/[^\s#]+?)\/wall(?:-overlay)?\/?(?:\?[^\s#]*)?#([0-9a-f]+)$/;
+const PROOF = /^(https?:\/\/[^\s#]+?)\/verify\/?#p1\.([A-Za-z0-9]+)$/;
 const HOST = /^(https?:\/\/[^\s#]+?)\/host\/?#(\S+)$/;
 const WRAPPING = /^[\s<>"'`([“‘«]+|(?<![\s<>"'`])[\s<>"'`]+$/g;
 const PUNCTUATION = /(?<![\s<>"'`)\]”’».,;:!?…。])[\s<>"'`)\]”’».,;:!?…。]+$/;
@@ -25,12 +28,59 @@ export function trimLink(text) {
 export function parseLink(text) {
   const [, url, table, token] = SEAT.exec(trimLink(text)) ?? [];
   if (url) return { url: normalizeUrl(url), table, token };
+  if (isInviteLink(text))
+    throw new RollbridgeError("bad_link", "That is an invite. Open it and give your name, to get a seat's link.");
   throw new RollbridgeError(
     "bad_link",
     HOST.test(trimLink(text))
       ? "That is the host's link. Open it, create a table, and use the link of a seat there."
       : "That is not a seat's link. Copy all of it; it looks like http://HOST/table#TABLE.TOKEN.",
   );
+}
+
+/**
+ * Whether a text is meant as an invite. It may still be cut short, which `parseInviteLink` reports.
+ * @param {string} text
+ */
+export function isInviteLink(text) {
+  return /^https?:\/\/[^\s#]+\/join\/?#/.test(trimLink(text));
+}
+
+/**
+ * @param {string} text
+ * @returns {import("./types.js").SeatLink}
+ */
+export function parseInviteLink(text) {
+  const [, url, table, token] = INVITE.exec(trimLink(text)) ?? [];
+  if (url) return { url: normalizeUrl(url), table, token };
+  throw new RollbridgeError(
+    "bad_link",
+    SEAT.test(trimLink(text))
+      ? "That is a seat's link, so it needs no name. Open it as it is."
+      : "That is not a whole invite. Copy all of it; it looks like http://HOST/join#TABLE.TOKEN.",
+  );
+}
+
+/**
+ * Reads the link of a wall, or of its overlay.
+ * @param {string} text
+ */
+export function parseWallLink(text) {
+  const [, url, token] = WALL.exec(trimLink(text)) ?? [];
+  if (url) return { url: normalizeUrl(url), token };
+  throw new RollbridgeError(
+    "bad_link",
+    "That is not a wall's link. Copy all of it; it looks like http://HOST/wall#TOKEN.",
+  );
+}
+
+/**
+ * Reads a short proof link. It gives undefined for any other text, such as a receipt link.
+ * @param {string} text
+ */
+export function parseProofLink(text) {
+  const [, url, token] = PROOF.exec(trimLink(text)) ?? [];
+  return url ? { url: normalizeUrl(url), token } : undefined;
 }
 
 /** @param {string} text */

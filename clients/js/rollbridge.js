@@ -4,7 +4,8 @@ export { describeCheck, describeEntry, describeRoll } from "./describe.js";
 export { describeShown, describeTarget, describeVerdict, HOSTS_WORD } from "./describe.js";
 export { RollbridgeError } from "./errors.js";
 export { partyEntrants } from "./initiative.js";
-export { parseHostLink, parseLink } from "./links.js";
+export { acceptInvite } from "./invites.js";
+export { isInviteLink, parseHostLink, parseInviteLink, parseLink, parseProofLink, parseWallLink } from "./links.js";
 export { isSeatLost } from "./lost-seat.js";
 export { describeMacro, loneRoll, macroLine, partsText } from "./macro-card.js";
 export { isMacroSystem, isPlainFormula, macroKey } from "./macro-systems.js";
@@ -13,6 +14,7 @@ export { Host, Service } from "./service.js";
 export { connect, join, Table } from "./table.js";
 export { parseValueChange } from "./value-changes.js";
 export { naturalOf, targetResult } from "./verdicts.js";
+export { Wall } from "./wall.js";
 export { GRADE_NAMES } from "./witnesses.js";
 
 /** @typedef {import("./types.js").AnswerOptions} AnswerOptions */
@@ -76,3 +78,14 @@ export { GRADE_NAMES } from "./witnesses.js";
 /** @typedef {import("./types.js").Visibility} Visibility */
 /** @typedef {import("./types.js").Warning} Warning */
 /** @typedef {import("./types.js").Witnessing} Witnessing */
+
+/** @typedef {import("./sharing-types.js").Invite} Invite */
+/** @typedef {import("./sharing-types.js").InviteGrant} InviteGrant */
+/** @typedef {import("./sharing-types.js").InviteRequest} InviteRequest */
+/** @typedef {import("./sharing-types.js").Organiser} Organiser */
+/** @typedef {import("./sharing-types.js").OrganiserGrant} OrganiserGrant */
+/** @typedef {import("./sharing-types.js").TranscriptQuery} TranscriptQuery */
+/** @typedef {import("./sharing-types.js").WallLinks} WallLinks */
+/** @typedef {import("./sharing-types.js").WallRoll} WallRoll */
+/** @typedef {import("./sharing-types.js").WallState} WallState */
+/** @typedef {import("./sharing-types.js").WallTable} WallTable */

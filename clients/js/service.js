@@ -4,7 +4,8 @@ import { GrantRequests } from "./grant-requests.js";
 import { HttpClient } from "./http.js";
 import { normalizeUrl, parseHostLink } from "./links.js";
 
-/** @import {Grant, Odds, Result, SystemInfo, TableSummary} from "./types.js" */
+/** @import {Organiser, OrganiserGrant, WallLinks} from "./sharing-types.js" */
+/** @import {Grant, Odds, Receipt, Result, SystemInfo, TableSummary} from "./types.js" */
 /** @typedef {{system: string, formula: string, data?: Record<string, unknown>, strict?: boolean}} Formula */
 
 const encodeSegment = encodeURIComponent;
@@ -49,13 +50,22 @@ export class Service {
     return this.#http.call("POST", "/v1/replay", { body });
   }
 
+  /**
+   * Fetches the receipt that a short proof link stands for, without checking it.
+   * @param {string} token
+   * @returns {Promise<Receipt>}
+   */
+  async proof(token) {
+    return new HttpClient(this.url, token).call("GET", "/v1/proof");
+  }
+
   /** @returns {Promise<{status: string, version: string}>} */
   health() {
     return this.#http.call("GET", "/healthz");
   }
 }
 
-/** The calls that need the host's key. */
+/** The calls that need the host's key, or an organiser's. */
 export class Host {
   #http;
   #grants;
@@ -133,5 +143,62 @@ export class Host {
    */
   deleteTable(table) {
     return this.#http.call("DELETE", `/v1/tables/${encodeSegment(table)}`);
+  }
+
+  /** @returns {Promise<Organiser | undefined>} The organiser whose key this is. It is undefined for the host. */
+  async organiser() {
+    return (await this.#http.call("GET", "/v1/tables", { query: { limit: 1 } })).organiser;
+  }
+
+  /** @returns {Promise<Organiser[]>} */
+  async organisers() {
+    return (await this.#http.call("GET", "/v1/organisers")).organisers;
+  }
+
+  /**
+   * Adds an organiser. If the reply is lost, look for them in `organisers`, and replace their key.
+   * @param {string} name
+   * @param {{limit?: number}} [options]
+   * @returns {Promise<OrganiserGrant>}
+   */
+  addOrganiser(name, { limit } = {}) {
+    return this.#http.call("POST", "/v1/organisers", { body: { name, limit } });
+  }
+
+  /**
+   * @param {string} organiser
+   * @param {{name?: string, limit?: number}} change
+   * @returns {Promise<Organiser>}
+   */
+  editOrganiser(organiser, { name, limit }) {
+    return this.#http.call("PUT", `/v1/organisers/${encodeSegment(organiser)}`, { body: { name, limit } });
+  }
+
+  /**
+   * Issues a new key. The old one stops working at once, and so do the links of the organiser's wall.
+   * @param {string} organiser
+   * @returns {Promise<OrganiserGrant>}
+   */
+  replaceOrganiserKey(organiser) {
+    return this.#http.call("POST", `/v1/organisers/${encodeSegment(organiser)}/key`);
+  }
+
+  /**
+   * Stops an organiser's key. Their tables go on.
+   * @param {string} organiser
+   * @returns {Promise<void>}
+   */
+  removeOrganiser(organiser) {
+    return this.#http.call("DELETE", `/v1/organisers/${encodeSegment(organiser)}`);
+  }
+
+  /** @returns {Promise<WallLinks>} The links of this organiser's wall. */
+  wall() {
+    return this.#http.call("GET", "/v1/wall");
+  }
+
+  /** @returns {Promise<WallLinks>} New links for the wall. The old ones stop working at once. */
+  replaceWall() {
+    return this.#http.call("POST", "/v1/wall/token");
   }
 }

@@ -12,9 +12,10 @@ import { encodeReceiptLink } from "./receipt-links.js";
 import { recordFetcher } from "./record-fetcher.js";
 import { isDelivered } from "./records.js";
 import { Roller } from "./roller.js";
+import { SharingRoutes } from "./sharing-routes.js";
 import { storageUpdater } from "./storage.js";
 import { Stream } from "./stream.js";
-import { namedPath, RouteCaller, TableRoutes } from "./table-routes.js";
+import { namedPath, RouteCaller } from "./table-routes.js";
 import { TextRoller } from "./text-roller.js";
 import { WitnessDevice } from "./witness-device.js";
 import { WitnessMemory } from "./witness-memory.js";
@@ -57,7 +58,7 @@ export function join(link, options) {
   return new Table(link, options);
 }
 
-export class Table extends TableRoutes {
+export class Table extends SharingRoutes {
   #http;
   #routes;
   /** @type {Stream} */
@@ -356,6 +357,21 @@ export class Table extends TableRoutes {
   async receiptLink(seq) {
     const [receipt, info] = await Promise.all([this.receipt(seq), this.#stream.info ?? this.info()]);
     return encodeReceiptLink(info.public_url ?? this.url, receipt);
+  }
+
+  /**
+   * Gives a short link to a roll's receipt. An older service has none, and then this is the `receiptLink`.
+   * @param {number} seq
+   */
+  async proofLink(seq) {
+    try {
+      const asked = this.#routes.call("GET", `/records/${encodeSegment(seq)}/proof`);
+      const [{ token }, info] = await Promise.all([asked, this.#stream.info ?? this.info()]);
+      return `${normalizeUrl(info.public_url ?? this.url)}/verify#p1.${token}`;
+    } catch (error) {
+      if (/** @type {RollbridgeError} */ (error).code !== "not_found") throw error;
+      return this.receiptLink(seq);
+    }
   }
 
   /**

@@ -11,7 +11,8 @@ from aiohttp.typedefs import Handler
 from .offline_verifier import verifier_page
 from .paths import CLIENTS
 
-_PAGES = {"/": "index", "/host": "host", "/table": "table", "/overlay": "overlay", "/verify": "verify"}
+_OVERLAYS = ("overlay", "wall-overlay")
+_PAGES = {"/": "index"} | {f"/{name}": name for name in ("host", "join", "table", "verify", "wall", *_OVERLAYS)}
 
 # `mimetypes` is not used, because the Windows registry may call .js plain text, and then no module would load.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -26,8 +27,8 @@ _UNFRAMED = f"{_POLICY}; frame-ancestors 'none'"
 def add_pages(app: web.Application) -> None:
     """Serve the pages, with their parts under `/web/` and the library under `/js/`."""
     for route, name in _PAGES.items():
-        # Only the overlay may be framed. Streaming tools need that, and nothing in it can roll.
-        policy = _POLICY if name == "overlay" else _UNFRAMED
+        # Only the overlays may be framed. Streaming tools need that, and nothing in them can roll.
+        policy = _POLICY if name in _OVERLAYS else _UNFRAMED
         page = (CLIENTS / "web" / f"{name}.html").read_bytes()
         app.router.add_get(route, file_handler(page, ".html", {"Content-Security-Policy": policy}))
         if route != "/":
