@@ -67,7 +67,7 @@ export class CombatantRow {
         { class: "who" },
         h("bdi", { class: "name" }, name),
         " ",
-        seat === table.seat && h("span", { class: "tag" }, "You"),
+        seat === table.seat && h("span", { class: isActing ? "tag good" : "tag" }, isActing ? "Your turn" : "You"),
         isGm && character && !name.startsWith(character) && h("small", {}, h("bdi", {}, character)),
         " ",
         hidden && h("span", { class: "tag veil" }, "Hidden"),

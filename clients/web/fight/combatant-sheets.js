@@ -5,6 +5,8 @@
  * the start of a fight would show the table how many monsters are hidden. A copy's notes hold its combatant's id.
  */
 
+import { chooseHitPoints, hitPointsOf } from "../sheets/hit-points.js";
+
 /** @import {Combatant, Sheet, Table} from "../../js/rollbridge.js" */
 /** @import {Sheets} from "../sheets/sheets.js" */
 /** @typedef {{sheet: Sheet, needsCopy: boolean}} CombatantSheet */
@@ -38,7 +40,7 @@ export function combatantSheets(table, sheets, order) {
     const copy = copies.get(id);
     const sheet = copy ?? sheets.named(character);
     if (!sheet) continue;
-    // The last of "Goblin 1" to "Goblin 4" is still one of a kind when the others have been removed.
+    // The last of "Goblin 1" to "Goblin 4" is still one of many when the others have been removed.
     const isOneOfMany =
       (name !== character && / \d+$/.test(name)) || order.some((one) => one.id !== id && one.character === character);
     found.set(combatant, { sheet, needsCopy: isGm && !copy && !seat && isOneOfMany });
@@ -66,6 +68,8 @@ export async function ownSheetOf(table, sheets, { id, name }) {
   const notes = `A copy for one fight, of combatant ${id}.`;
   const copyName = taken ? `${[...name].slice(0, 80).join("")} (${id})` : name;
   const copy = await table.putSheet(copyName, { values: sheet.values, notes, private: true });
+  const counter = hitPointsOf(table, sheet);
+  if (counter && counter.name !== hitPointsOf(table, copy)?.name) chooseHitPoints(table, copy.name, counter.name);
   await sheets.refresh();
   return copy;
 }

@@ -39,7 +39,7 @@ export class EntrantsForm {
     this.element = form(
       () => this.#roll().then(done),
       h("h2", { tabindex: -1 }, isLate ? "Late arrivals" : "Start a fight"),
-      h("fieldset", {}, h("legend", { class: "caption" }, "The party"), this.#partyList),
+      h("fieldset", {}, h("legend", { class: "caption" }, "The party, and their bonuses"), this.#partyList),
       h("fieldset", {}, h("legend", { class: "caption" }, "Monsters"), this.#monsterList),
       h("div", {}, this.#add),
       h("div", { class: "row" }, this.#submit, isLate && button("Cancel", done, "")),
@@ -218,7 +218,7 @@ class MonsterRow {
       .map((sheet) => [sheet.name, sheet.private ? `${sheet.name} (private)` : sheet.name]);
     if (this.#character && !this.#sheets.named(this.#character)) choices.push([this.#character, this.#character]);
     setOptions(this.#sheet, [["", "None"], ...choices]).value = this.#character;
-    this.#name.placeholder = this.#isPrivate ? "For the players" : this.#character;
+    this.#name.placeholder = this.#isPrivate ? "Shown as" : this.#character;
     this.#bonus.placeholder = this.#character ? "Sheet’s" : "0";
   }
 

@@ -105,7 +105,7 @@ export function askToReveal(table, sheets, sheet) {
 export function drawShadowNotice(sheets, sheet) {
   const other = sheet.shadowed && sheets.named(sheet.name);
   if (!other) return undefined;
-  const which = `the ${other.private ? "private" : "public"} one that ${sheets.ownerName(other)} plays`;
+  const which = `the ${other.private ? "private" : "public"} one played by ${sheets.ownerName(other)}`;
   return h(
     "p",
     { class: "notice warn" },

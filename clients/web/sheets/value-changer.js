@@ -28,7 +28,7 @@ export class ValueChanger {
   #bounded = h("input", { type: "checkbox" });
   #boundedTick = h("label", { class: "tick" }, this.#bounded, "Stay between 0 and the maximum");
   #more = h("details", {}, h("summary", { class: "caption" }, "Change a value"));
-  element = h("div", { class: "changer" }, this.#counter, this.#stepper.failure, this.#more);
+  element = h("div", { class: "changer" });
   /** @type {Sheet | undefined} */
   #sheet;
   #drawnReading = "";
@@ -47,7 +47,7 @@ export class ValueChanger {
       form(
         () => this.#changeTyped(),
         h("div", { class: "row fields" }, field("Type a change", this.#typed), submit),
-        h("div", { class: "stack" }, field("Minus and plus change", this.#chosen, ""), this.#boundedTick),
+        h("div", { class: "stack" }, field("Value for minus and plus", this.#chosen, ""), this.#boundedTick),
       ),
     );
     this.#more.addEventListener("toggle", () => this.#sheet && this.show(this.#sheet));
@@ -63,8 +63,9 @@ export class ValueChanger {
     const [table, sheets] = [this.#table, this.#sheets];
     if (this.#sheet && sheetKey(this.#sheet) !== sheetKey(sheet)) fill(this.#stepper.failure);
     this.#sheet = sheet;
-    this.element.hidden = !sheets.mayUse(sheet);
-    const counter = this.element.hidden ? undefined : hitPointsOf(table, sheet);
+    if (!sheets.mayUse(sheet)) return fill(this.element);
+    if (!this.element.hasChildNodes()) fill(this.element, this.#counter, this.#stepper.failure, this.#more);
+    const counter = hitPointsOf(table, sheet);
     const label = counter ? valueLabel(counter.name) : "";
     const reading = counter ? `${label} ${counterText(counter)}` : "";
     this.#counter.hidden = !counter;
@@ -74,7 +75,7 @@ export class ValueChanger {
     if (counter)
       this.#stepper.aim(label, (by) => changeWithinBounds(table, sheets, sheet, { value: counter.name, by }));
 
-    const choices = this.#more.open && !this.element.hidden ? counterChoices(sheet.values) : [];
+    const choices = this.#more.open ? counterChoices(sheet.values) : [];
     setOptions(this.#chosen, counter ? choices : [["", "Choose a value"], ...choices]).value = counter?.name ?? "";
     this.#typed.placeholder = `${counter?.name ?? choices[0]?.[0] ?? "hp"} -${counter?.max ? 7 : 1}`;
     this.#bounded.checked = isBounded(table);

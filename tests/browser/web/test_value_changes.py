@@ -60,7 +60,7 @@ def test_every_tap_counts_and_the_choices_outlast_a_reload(service, sit):
     expect(player.page.locator(".changer")).to_contain_text('Did you mean "arrows"')
     expect(option(player, "Type a change")).to_have_value("arows -1")
     type_change(player, "arrows -9")
-    option(player, "Minus and plus change").select_option("arrows")
+    option(player, "Value for minus and plus").select_option("arrows")
     expect(reading(player)).to_have_text("0 / 20")
     option(player, "Stay between 0 and the maximum").uncheck()
     player.page.reload()
