@@ -189,7 +189,9 @@ async function post(table, entries) {
   const records = entries.map(refTo);
   const batch = batchOf(first.record);
   // A hidden roll's card names only its seat. The GM's selected token could be a creature that nobody has met.
-  const { speaker = { alias: first.who }, flavor } = (!isHidden(first) && batch) || {};
+  const { speaker = { alias: first.who }, flavor: given } = (!isHidden(first) && batch) || {};
+  // An answer's flavor could pass for its verdict.
+  const flavor = first.record.call === undefined ? given : undefined;
   const text = isAnnouncement(first) ? announcementText(first) : undefined;
   const lines = text ? [...text.lines, ...text.verdicts] : entries.flatMap(linesFor);
   const card = { id: records[0].hash, claim: { table, records }, lines, rolls: rollsFor(entries), speaker, flavor };

@@ -102,10 +102,9 @@ function checkCard({ content, flavor, rolls }, entries) {
   const rollsMatch = !claimed.length || isSame(claimed, expected);
   const allowed = new Set(entries.flatMap(linesFor));
   // On an answer or a shown total, any other words could pass for the verdict or the total.
-  const hasShown = entries.some(({ record }) => record.shown);
-  const isStrict = hasShown || entries.some((entry) => callOf(entry) !== undefined);
+  const isStrict = entries.some((entry) => entry.record.shown || callOf(entry) !== undefined);
   const mayBeAdded = (/** @type {string} */ line) => !isStrict && !CHECKED_LINES.some((one) => line.startsWith(one));
-  const linesMatch = lines.every((line) => allowed.has(line) || mayBeAdded(line)) && !(hasShown && flavor);
+  const linesMatch = lines.every((line) => allowed.has(line) || mayBeAdded(line)) && !(isStrict && flavor);
   return rollsMatch && linesMatch && entries.every((entry) => lines.includes(lineFor(entry))) ? "genuine" : "forged";
 }
 

@@ -143,6 +143,16 @@ const showNotices = (() => {
     return form;
   }
 
+  /**
+   * The extension's storage may give a notice back with its keys in another order, and it is still the same notice.
+   * @param {string} _key
+   * @param {unknown} value
+   */
+  function withSortedKeys(_key, value) {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+  }
+
   /** @param {{name: string, text: string}} file */
   function download({ name, text }) {
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -184,7 +194,7 @@ const showNotices = (() => {
     const before = drawn;
     drawn = new Map();
     for (const notice of notices) {
-      const json = JSON.stringify(notice);
+      const json = JSON.stringify(notice, withSortedKeys);
       drawn.set(json, before.get(json) ?? draw(notice, send));
     }
     const kept = new Set(/** @type {Iterable<Element>} */ (drawn.values()));

@@ -55,8 +55,8 @@ def test_a_prompt_goes_when_answered_elsewhere_or_closed_and_stays_after_a_refus
     expect(tom.prompts).to_have_count(0)
     expect(tom.card(0)).to_contain_text("TomNo answerClosed")
     assert tom.failure(f"rollbridge.roll('1d20', {{call: {seq}}})") == "call_closed"
-    gm.settled(game.entries("close")[0]["record"]["seq"])
-    assert len(game.world.messages) == 2
+    gm.settled(gm.roll("1d4")["seq"])
+    assert len(game.world.messages) == 3
 
 
 def test_a_sealed_target_and_hidden_answers_stay_out_of_the_chat(new_game):
@@ -98,7 +98,9 @@ def test_a_blind_calls_answer_is_blind(new_game):
 
     expect(gm.card(1).locator(VERDICT)).to_have_text("Passed")
     expect(mara.card(1)).to_contain_text("A blind roll")
-    expect(mara.messages.locator(VERDICT).or_(tom.prompts)).to_have_count(0)
+    expect(mara.messages.locator(VERDICT)).to_have_count(0)
+    expect(tom.card(1)).to_contain_text("A blind roll")
+    expect(tom.prompts).to_have_count(0)
     assert [entry["record"]["visibility"] for entry in game.entries("roll")] == ["blind"]
 
 
@@ -191,6 +193,7 @@ def test_a_forged_verdict_or_shown_total_is_marked(new_game):
         edited(call, "sealed", "5"),
         extended(call, "Mara passed"),
         extended(answer, "Passed"),
+        answer | {"flavor": "Passed"},
         edited(answer, f"call #{seq}", "call #1"),
         edited(unseal, "failed", "passed"),
         edited(unseal, "was 15", "was 1"),

@@ -73,11 +73,11 @@ def test_only_the_start_of_a_fight_is_posted_and_without_the_hidden(new_game):
         game.call("gm", "POST", "/initiative/turn", {"step": "next"})
     game.call("gm", "POST", "/initiative", {"start": True, "add": add[:1]})
     game.call("gm", "POST", "/initiative", {"end": True})
-    gm.settled(game.call("gm", "GET", "")["head"]["seq"])
+    gm.settled(gm.roll("1d4")["seq"])
 
-    assert len(game.world.messages) == 2
+    assert len(game.world.messages) == 3
     for user in gm, mara:
         expect(user.messages.locator(".rollbridge-rows")).to_have_text(["Shape17Mara12", "Mara12"])
-        expect(user.messages.locator(".rollbridge-badge")).to_have_text(["✓ Verified"] * 2)
+        expect(user.messages.locator(".rollbridge-badge")).to_have_text(["✓ Verified"] * 3)
         expect(user.alerts.or_(user.notices.locator(".error, .warning"))).to_have_count(0)
     assert not re.search("Assassin|Dragon|Troll", game.traffic + gm.page.content())

@@ -60,6 +60,7 @@ def test_the_released_module_accepts_a_macros_card_and_posts_one_that_is_accepte
 
 def test_the_released_module_shares_a_table_with_calls_private_sheets_and_a_fight(new_game, released_service):
     game = new_game()
+    game.dice_reading = "ignored"  # Otherwise the released module counts its own cards' dice twice.
     game.world.install(released_service, "released")
     gm, mara, tom = game.sit("gm"), game.sit("Mara"), game.sit("Tom", module="released")
     sheet = game.call("gm", "PUT", "/sheets/Troll", {"values": {"bite": 18}, "private": True})

@@ -27,7 +27,10 @@ def screen(profile, campaign, gm):
 
 
 def page_readable(game):
-    return game.page.content() + game.page.evaluate("JSON.stringify([game.inputs, { ...localStorage }])")
+    """All that the page's scripts can read, but for the chats of other tests' campaigns."""
+    stored = game.page.evaluate("({ ...localStorage })")
+    ours = {key: text for key, text in stored.items() if not key.startswith("chat.")}
+    return game.page.content() + json.dumps([game.read("inputs"), game.read("messages()"), ours])
 
 
 def test_a_prompt_outlasts_a_reload_and_rolls_with_the_selected_token(game, service, gm, call_for):
