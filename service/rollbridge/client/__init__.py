@@ -47,10 +47,13 @@ from rollbridge.ledger.records import (
 )
 from rollbridge.protocol.calls import CalledSeat, CallInfo, OpenCall
 from rollbridge.protocol.initiative import CombatantEdit, Entrant, Initiative, NewCombatant
+from rollbridge.protocol.invites import InviteGrant, InviteInfo
+from rollbridge.protocol.organisers import OrganiserGrant, WallLinks, WallTable
 from rollbridge.protocol.replies import (
     Entry,
     Grant,
     Head,
+    OrganiserInfo,
     Preview,
     RollTableInfo,
     RollTableSummary,
@@ -73,6 +76,10 @@ from .macros.files import sheet_values
 from .memory import Memory
 from .seat import Seat
 from .service import Host, Service
+from .sharing.invite import Invite
+from .sharing.proofs import ProvedRoll, open_proof
+from .sharing.wall import Wall
+from .sharing.wall_entries import WallEntry
 
 __all__ = [
     "BadLink",
@@ -97,14 +104,20 @@ __all__ = [
     "Initiative",
     "InitiativeRecord",
     "IntentRecord",
+    "Invite",
+    "InviteGrant",
+    "InviteInfo",
     "KeepRecord",
     "Memory",
     "NewCombatant",
     "Notice",
     "OpenCall",
     "Opponent",
+    "OrganiserGrant",
+    "OrganiserInfo",
     "Preview",
     "PrivateSheetRecord",
+    "ProvedRoll",
     "Query",
     "Record",
     "Refused",
@@ -144,7 +157,12 @@ __all__ = [
     "UnseatRecord",
     "Unsound",
     "ValueChange",
+    "Wall",
+    "WallEntry",
+    "WallLinks",
+    "WallTable",
     "natural_of",
+    "open_proof",
     "parse_value_change",
     "party_entrants",
     "read_character",

@@ -10,7 +10,7 @@ from rollbridge.protocol.replies import Head
 
 
 class RollbridgeError(Exception):
-    """The base of the client's errors. If a `Feed` raised it, `table` is the id of the table that has stopped."""
+    """The base of the client's errors. If a `Feed` or a `Wall` raised it, `table` is the id of its table."""
 
     table: str | None = None
 
@@ -24,7 +24,7 @@ class Refused(RollbridgeError):
 
     A `misread` is a formula that only `strict` refuses, and `suggestion` is the one that was likely meant, if any.
     With the code `unauthorized`, `reason` may say that the link's seat was `removed` or `relinked`, or its table
-    `deleted`.
+    `deleted`, or that an invite is `expired` or `used_up`.
     """
 
     def __init__(
@@ -52,7 +52,7 @@ class CommitSpent(Refused):
 class Unavailable(RollbridgeError):
     """No usable answer came in time. If the request changes something, it may or may not have been done."""
 
-    #: For a new table, seat, link or call, or a change of a value, the `id` with which to send the request again.
+    #: For a new table, seat, link, invite or call, or a change of a value, the `id` with which to ask again.
     request_id: str | None = None
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, Self
 
 import aiohttp
+import msgspec
 
 from rollbridge.ledger.records import (
     EndRecord,
@@ -29,6 +30,7 @@ from rollbridge.protocol.requests import (
     NewLink,
     NewSeat,
 )
+from rollbridge.protocol.sharing import Proof, TranscriptFormat
 from rollbridge.protocol.stats import Stats
 from rollbridge.systems import Visibility
 
@@ -42,8 +44,10 @@ from .record_checks import SignedEntry, unsound
 from .roller import Roller
 from .routes.calls import CallRoutes
 from .routes.initiative import InitiativeRoutes
-from .serialization import read_reply
-from .transport import PATIENCE, Transport
+from .routes.invites import InviteRoutes
+from .serialization import milliseconds, read_reply
+from .sharing.proofs import receipt_link
+from .transport import PATIENCE, Transport, with_query
 from .witness import SeatWitness
 
 _log = logging.getLogger("rollbridge.client")
@@ -53,11 +57,7 @@ def _log_notice(notice: Notice) -> None:
     _log.warning("Table %s: %s", notice.table, notice.message)
 
 
-def _milliseconds(moment: datetime | None) -> int | None:
-    return None if moment is None else max(round(moment.timestamp() * 1000), 0)
-
-
-class Seat(CallRoutes, InitiativeRoutes, MacroRoutes):
+class Seat(CallRoutes, InitiativeRoutes, InviteRoutes, MacroRoutes):
     """One seat, by its link. Use it with `async with`. Every entry that it returns has been checked.
 
     Nonces last as long as `memory`, which by default is this object's own. `on_notice` gets what the user should be
@@ -204,7 +204,7 @@ class Seat(CallRoutes, InitiativeRoutes, MacroRoutes):
         An intent is not an entry of its own, and does not count towards `limit`. It comes as its roll's `intent`.
         """
         query: dict[str, Any] = {"after": after, "before": before, "order": "newest" if newest_first else None}
-        query |= {"since": _milliseconds(since), "until": _milliseconds(until), "q": words}
+        query |= {"since": milliseconds(since), "until": milliseconds(until), "q": words}
         query |= {"seat": seat, "character": character, "visibility": visibility, "kind": ",".join(kinds) or None}
         bound = "before" if newest_first else "after"
         last: SignedEntry | None = None
@@ -243,6 +243,38 @@ class Seat(CallRoutes, InitiativeRoutes, MacroRoutes):
         if not any(signed.seq == seq for signed in checked):
             raise Unsound(f"The service's receipt does not hold record {seq}.")
         return {"receipt": records}
+
+    async def proof_link(self, seq: int) -> str:
+        """Return a short link with which anyone can open the receipt of one roll.
+
+        A service of an older release has no short links, and there it is the long one, which carries the receipt.
+        """
+        try:
+            return read_reply(await self._transport.call("GET", self._path("records", seq, "proof")), Proof).link
+        except Refused as refusal:
+            if refusal.code != "not_found":
+                raise
+        return await self.receipt_link(seq)  # This is refused too if there is no such roll.
+
+    async def receipt_link(self, seq: int) -> str:
+        """Return a long link that carries the receipt of one roll, and so can be checked without the service."""
+        return receipt_link(self.info.public_url or self.url, msgspec.json.encode(await self.receipt(seq)))
+
+    def transcript(
+        self,
+        *,
+        format: TranscriptFormat = "html",
+        role: Role = "spectator",
+        since: datetime | None = None,
+        until: datetime | None = None,
+        after: int | None = None,
+        before: int | None = None,
+        zone: str = "UTC",
+    ) -> AsyncIterator[bytes]:
+        """Yield a transcript of what `role` may see, in unchecked pieces. Raises `Unavailable` if it is cut short."""
+        query = {"format": format, "role": role, "zone": zone, "after": after, "before": before}
+        query |= {"since": milliseconds(since), "until": milliseconds(until)}
+        return self._transport.download(with_query(self._path("transcript"), query), what="transcript")
 
     async def log(self) -> AsyncIterator[bytes]:
         """Yield the log file in pieces, unchecked and as it is sent. Raises `Unavailable` if it is cut short."""

@@ -1,6 +1,7 @@
 """Structs to and from JSON values. Replies are read leniently, since the service may be of a newer release."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 
@@ -70,3 +71,8 @@ def flatten_values(data: dict[str, Any] | None) -> dict[str, Value]:
         return flatten(data or {})
     except BadValue as error:
         raise Refused("bad_request", str(error)) from None
+
+
+def milliseconds(moment: datetime | None) -> int | None:
+    """Return a time as requests take it."""
+    return None if moment is None else max(round(moment.timestamp() * 1000), 0)

@@ -7,7 +7,24 @@ import aiohttp
 from msgspec.structs import replace
 
 from rollbridge.protocol.links import HostLink
-from rollbridge.protocol.replies import Grant, Health, Replayed, SystemInfo, SystemList, TableList, TableSummary
+from rollbridge.protocol.organisers import (
+    MAX_ORGANISER_TABLES,
+    NewOrganiser,
+    OrganiserEdit,
+    OrganiserGrant,
+    OrganiserList,
+    WallLinks,
+)
+from rollbridge.protocol.replies import (
+    Grant,
+    Health,
+    OrganiserInfo,
+    Replayed,
+    SystemInfo,
+    SystemList,
+    TableList,
+    TableSummary,
+)
 from rollbridge.protocol.requests import (
     EndRequest,
     NewLink,
@@ -111,7 +128,10 @@ class Service:
 
 
 class Host(Service):
-    """The host's routes, by the host's link, or by a service's address and its host `key`."""
+    """The host's routes, by the host's link, or by a service's address and its host `key`.
+
+    An organiser's link or key works too, for the tables that it made.
+    """
 
     def __init__(
         self,
@@ -164,3 +184,40 @@ class Host(Service):
     async def relink(self, table: str, seat: str, *, request_id: str | None = None) -> Grant:
         """Replace any seat's link. The old one stops working at once."""
         return await self._grants.ask(path_of("tables", table, "seats", seat, "token"), NewLink(request_id))
+
+    async def organiser(self) -> OrganiserInfo | None:
+        """Return the organiser whose key this is, or None if it is the host's."""
+        return read_reply(await self._transport.call("GET", path_of("tables")), TableList).organiser
+
+    async def organisers(self) -> list[OrganiserInfo]:
+        """List the organisers, oldest first. Only the host may manage them."""
+        return read_reply(await self._transport.call("GET", path_of("organisers")), OrganiserList).organisers
+
+    async def add_organiser(self, name: str, *, limit: int = MAX_ORGANISER_TABLES) -> OrganiserGrant:
+        """Add an organiser, who may have `limit` tables. If the answer is lost, list them and replace their key."""
+        reply = await self._transport.call("POST", path_of("organisers"), NewOrganiser(name, limit), repeatable=False)
+        return read_reply(reply, OrganiserGrant)
+
+    async def edit_organiser(
+        self, organiser: str, *, name: str | None = None, limit: int | None = None
+    ) -> OrganiserInfo:
+        """Change an organiser's name or limit. A lower limit deletes no table."""
+        reply = await self._transport.call("PUT", path_of("organisers", organiser), OrganiserEdit(name, limit))
+        return read_reply(reply, OrganiserInfo)
+
+    async def replace_organiser_key(self, organiser: str) -> OrganiserGrant:
+        """Give an organiser a new key. The old one stops at once, and so do the links of their wall."""
+        reply = await self._transport.call("POST", path_of("organisers", organiser, "key"), repeatable=False)
+        return read_reply(reply, OrganiserGrant)
+
+    async def remove_organiser(self, organiser: str) -> None:
+        """Stop an organiser's key and wall at once. Their tables go on, and are left to the host."""
+        await self._transport.call("DELETE", path_of("organisers", organiser), repeatable=False)
+
+    async def wall(self) -> WallLinks:
+        """Return the links of this organiser's wall. The host has none."""
+        return read_reply(await self._transport.call("GET", path_of("wall")), WallLinks)
+
+    async def replace_wall(self) -> WallLinks:
+        """Replace the links of this organiser's wall. The old ones stop at once."""
+        return read_reply(await self._transport.call("POST", path_of("wall", "token"), repeatable=False), WallLinks)

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
@@ -33,6 +33,12 @@ def retry_delays() -> Iterator[float]:
 def path_of(*parts: str | int) -> str:
     """Build a route under /v1, with each part escaped."""
     return "/v1/" + "/".join(quote(str(part), safe="", errors="replace") for part in parts)
+
+
+def with_query(path: str, query: Mapping[str, Any]) -> str:
+    """Add to a route the parameters that are not None."""
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"{path}?{urlencode(given, errors='replace')}" if given else path
 
 
 def _address(url: str) -> str:
@@ -101,8 +107,7 @@ class Transport:
         repeatable: bool = True,
     ) -> Any:
         """Send a request, resending it where that is safe, and return the JSON of its reply."""
-        if query := {name: value for name, value in (query or {}).items() if value is not None}:
-            path += "?" + urlencode(query, errors="replace")
+        path = with_query(path, query or {})
         body = None if request is None else encode(request)
         return await self.retry(lambda: self.attempt(method, path, body), repeatable=repeatable)
 
@@ -114,8 +119,8 @@ class Transport:
             except (ValueError, msgspec.DecodeError, RecursionError):
                 raise Unavailable(f"The answer from {self.url} is not JSON. Is that a Rollbridge service?") from None
 
-    async def download(self, path: str, lines_due: int) -> AsyncIterator[bytes]:
-        """Yield a log file in pieces. Raise `Unavailable` if it breaks off, or has fewer lines than are due."""
+    async def download(self, path: str, lines_due: int = 0, *, what: str = "log") -> AsyncGenerator[bytes, None]:
+        """Yield a file in pieces. Raise `Unavailable` if it breaks off, or has fewer lines than are due."""
         lines = 0
         async with AsyncExitStack() as stack:
             response = await self.retry(lambda: stack.enter_async_context(self.exchange("GET", path)))
@@ -125,7 +130,8 @@ class Transport:
                     yield piece
                 if lines >= lines_due:
                     return
-        raise Unavailable(f"The log broke off after {lines:,} records. Try again.")
+        where = f" after {lines:,} records" if lines_due else ""
+        raise Unavailable(f"The {what} broke off{where}. Try again.")
 
     @asynccontextmanager
     async def exchange(

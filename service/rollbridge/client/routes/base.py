@@ -13,6 +13,7 @@ from rollbridge.client.roller import Roller
 from rollbridge.client.service import Service
 from rollbridge.client.transport import path_of
 from rollbridge.protocol.calls import CallRequest
+from rollbridge.protocol.invites import NewInvite
 from rollbridge.protocol.replies import Entry, TableInfo
 from rollbridge.protocol.requests import ValueChange
 
@@ -50,7 +51,9 @@ class SeatRoutes(Service, ABC):
             raise unreadable_answer(signed.seq)
         return signed.entry
 
-    async def _post_with_id(self, path: str, request: CallRequest | ValueChange, owner: str | None = None) -> Any:
+    async def _post_with_id(
+        self, path: str, request: CallRequest | ValueChange | NewInvite, owner: str | None = None
+    ) -> Any:
         """Send a request that has an id. If no answer comes, the error has that id, for a later resend."""
         try:
             return await self._transport.call("POST", path, request, query={"owner": owner})
