@@ -54,6 +54,10 @@ def test_a_local_roll_loads_no_network_code():
         ["watch", LINK, LINK[:-1] + "!"],
         ["table", "list", LINK],
         ["table", "list", "--url", LINK],
+        ["join", LINK, "--name", "Mara"],
+        ["roll", "1d20", "--system", LINK.replace("/table#", "/join#")],
+        ["history", "--limit", f"http://127.0.0.1:PORT/wall#{TOKEN}"],
+        ["invite", "withdraw", LINK.replace("/table#", "/join#")],
         ["stats", f"http://127.0.0.1:PORT/host#{TOKEN}"],
     ],
 )

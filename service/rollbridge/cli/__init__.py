@@ -15,6 +15,7 @@ from rollbridge import __version__
 _SECTIONS = {
     "Rolling": ("roll", "odds", "keep", "apply", "watch", "witness", "sheet", "macro", "rolltable"),
     "Running a game": ("call", "answer", "initiative"),
+    "Sharing": ("invite", "join", "transcript", "organiser", "wall"),
     "Looking back": ("history", "stats", "reveal", "receipt", "export", "verify"),
     "Hosting": ("serve", "table", "seat", "host-key", "reseed", "backup", "restore", "migrate"),
 }
@@ -22,6 +23,7 @@ _SECTIONS = {
 _MODULES = {name: f"commands.{name}" for section in _SECTIONS.values() for name in section} | {
     "reveal": "commands.hidden_rolls",
     "apply": "commands.hidden_rolls",
+    **{name: f"commands.sharing.{name}" for name in _SECTIONS["Sharing"]},
     "call": "commands.game.call",
     "answer": "commands.game.answer",
     "initiative": "commands.game.initiative",
@@ -102,5 +104,6 @@ def main() -> None:
     rollbridge roll 2d20kh1+5          roll here, with no service
     rollbridge serve                   start the service
     rollbridge table create Friday     make a table, and get the GM's link
+    rollbridge invite --link LINK      get one link with which every player joins
     rollbridge roll 1d20 --link LINK   roll where the whole table sees it
     """

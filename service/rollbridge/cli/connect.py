@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from rollbridge.cli.input.arguments import LINK_VARIABLE, is_host_link, link_in_environment
+from rollbridge.cli.input.arguments import LINK_VARIABLE, is_host_link, is_invite_link, link_in_environment
 from rollbridge.cli.output.notices import show_notice
 from rollbridge.cli.output.terminal import CommandError, fail, note, warn
 from rollbridge.client import (
@@ -34,6 +34,13 @@ def seat_link(link: str | None) -> str:
         fail(f"Give your seat's link, or set {LINK_VARIABLE} to it.", status=2, code="bad_link")
     if is_host_link(link):
         fail("That is the host's link, and this needs a seat's, which has /table# in it.", status=2, code="bad_link")
+    if is_invite_link(link):
+        fail(
+            "That is an invite, and this needs a seat's link, which has /table# in it.",
+            "To take a seat with it: rollbridge join INVITE --name NAME",
+            status=2,
+            code="bad_link",
+        )
     return link
 
 
@@ -76,7 +83,9 @@ async def open_seat(link: str | None, *, catch_up: bool = True, witness: bool = 
 
 
 table_option = click.option("--table", metavar="TABLE", help="For the host, who needs no seat: a table's name or id.")
-host_link_option = click.option("--link", metavar="LINK", help="The host's link, with or without --link.")
+host_link_option = click.option(
+    "--link", metavar="LINK", help="The host's or an organiser's link, with or without --link."
+)
 
 
 class ConnectionOptions(NamedTuple):

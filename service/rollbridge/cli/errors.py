@@ -35,6 +35,8 @@ def command_error_for(error: RollbridgeError, about: str = "") -> CommandError:
         lines.append(
             f"It may have been done. To get its answer, and not have it done twice, run the same command with {again}"
         )
+    if isinstance(error, Refused) and str(error).startswith("There is no such route."):
+        lines.append("The service may be of an older release, which cannot do this. Ask its host to upgrade it.")
     if isinstance(error, Diverged):
         lines.append(f"To show it to others: rollbridge verify LOG --head {error.head.seq}:{error.head.hash}")
     if isinstance(error, Unsound):

@@ -6,6 +6,8 @@ from contextlib import suppress
 from rollbridge.cli.output.terminal import fail
 from rollbridge.client import (
     Host,
+    InviteInfo,
+    OrganiserInfo,
     Refused,
     RollTable,
     RollTableInfo,
@@ -37,6 +39,17 @@ def find_seat(typed: str, seats: Iterable[SeatInfo]) -> SeatInfo:
     """Find a seat by its name, in any case, or its id."""
     by_id = {seat.seat: seat for seat in seats}
     return by_id[_pick("seat", typed, {id_: seat.name for id_, seat in by_id.items()})]
+
+
+def find_organiser(typed: str, organisers: Iterable[OrganiserInfo]) -> OrganiserInfo:
+    """Find an organiser by their name, in any case, or their id."""
+    by_id = {one.organiser: one for one in organisers}
+    return by_id[_pick("organiser", typed, {id_: one.name for id_, one in by_id.items()})]
+
+
+def find_invite(typed: str, invites: Iterable[InviteInfo]) -> str:
+    """Return the whole id of an invite, given its first digits."""
+    return _pick("open invite", typed, {one.invite: one.invite[:8] for one in invites})
 
 
 def sheet_like(name: str, sheets: list[SheetInfo]) -> SheetInfo | None:

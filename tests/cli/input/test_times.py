@@ -56,3 +56,26 @@ def test_a_date_that_reads_two_ways_is_not_guessed(typed):
 def test_what_is_no_time_gets_examples(typed):
     with pytest.raises(ValueError, match="3 weeks ago"):
         read_time(typed, FRIDAY)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("2h", "2027-01-08 20:00"),
+        ("in 90 minutes", "2027-01-08 19:30"),
+        ("a week", "2027-01-15 18:00"),
+        ("next week", "2027-01-15 18:00"),
+        ("2h ago", "2027-01-08 16:00"),
+        ("11pm", "2027-01-08 23:00"),
+        ("9am", "2027-01-09 09:00"),
+        ("tomorrow", "2027-01-10"),
+        ("friday", "2027-01-09"),
+        ("next friday 7pm", "2027-01-15 19:00"),
+        ("next mon", "2027-01-12"),
+        ("thu 20:00", "2027-01-14 20:00"),
+        ("4 Jan", "2028-01-05"),
+        ("2027-03-01", "2027-03-02"),
+    ],
+)
+def test_times_ahead(typed, meant):
+    assert read_time(typed, FRIDAY, end=True, ahead=True) == datetime.fromisoformat(meant)

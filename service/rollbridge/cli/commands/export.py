@@ -1,8 +1,6 @@
 """`rollbridge export` saves a table's whole log as a file."""
 
-import re
 import shlex
-import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -11,7 +9,7 @@ import click
 from rollbridge.cli.connect import ConnectionOptions, host_options, open_host, open_seat, table_option
 from rollbridge.cli.input.arguments import Command, link_option
 from rollbridge.cli.lookup import find_table
-from rollbridge.cli.output.files import OUTPUT_FILE, force_option, write_atomically
+from rollbridge.cli.output.files import OUTPUT_FILE, default_file, force_option, write_atomically
 from rollbridge.cli.output.roll_text import counted
 from rollbridge.cli.output.terminal import json_option, print_json, progress, say
 from rollbridge.protocol.replies import Head, TableSummary
@@ -43,9 +41,7 @@ async def export(
 async def _save(
     log: AsyncIterator[bytes], table: TableSummary, head: Head, file: Path | None, force: bool, as_json: bool
 ) -> None:
-    if not file:
-        name = "-".join(re.findall(r"\w+", table.name.lower()))[:40]
-        file = Path(f"{name}-{table.table[:8]}.jsonl".lstrip("-") if as_json or sys.stdout.isatty() else "-")
+    file = file or default_file(table, ".jsonl", as_json)
     records = 0
     with write_atomically(file, force) as output, progress("Exporting", head.seq + 1) as advance:
         async for piece in log:

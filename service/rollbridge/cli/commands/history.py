@@ -5,22 +5,15 @@ from datetime import datetime
 import click
 
 from rollbridge.cli.connect import open_seat
-from rollbridge.cli.input.arguments import SEQ, Command, link_option
-from rollbridge.cli.input.times import read_time
+from rollbridge.cli.input.arguments import Command, link_option
+from rollbridge.cli.input.time_options import after_option, before_option, check_span, since_option, until_option
 from rollbridge.cli.lookup import find_seat
 from rollbridge.cli.output.entries import EntryPrinter
-from rollbridge.cli.output.terminal import CommandError, fail, json_option, note
+from rollbridge.cli.output.terminal import CommandError, json_option, note
 from rollbridge.client import Seat
 from rollbridge.ledger.records import SeatRecord
 from rollbridge.protocol.replies import SeatInfo
 from rollbridge.systems import Visibility
-
-
-def _read_time(_context: click.Context, option: click.Parameter, typed: str | None) -> datetime | None:
-    try:
-        return None if typed is None else read_time(typed, datetime.now(), end=option.name == "until").astimezone()
-    except (ValueError, OverflowError, OSError) as error:
-        raise click.BadParameter(str(error)) from None
 
 
 async def _seat_id(typed: str, seat: Seat) -> str:
@@ -37,14 +30,14 @@ async def _seat_id(typed: str, seat: Seat) -> str:
 @click.command(cls=Command)
 @click.argument("words", nargs=-1)
 @link_option
-@click.option("--since", callback=_read_time, metavar="TIME", help='As in 2026-12-04, "friday 7pm", "3 weeks ago".')
-@click.option("--until", callback=_read_time, metavar="TIME", help="Before this time; a day counts to its end.")
+@since_option
+@until_option
 @click.option("--seat", "who", metavar="NAME", help="One seat's records.")
 @click.option("--character", metavar="NAME", help="Rolls for, and edits of, one sheet.")
 @click.option("--visibility", type=click.Choice(["public", "gm", "blind"], case_sensitive=False))
 @click.option("--kind", "kinds", multiple=True, metavar="KIND", help="Records of this kind, such as roll or sheet.")
-@click.option("--after", type=SEQ, help="Only records past this number.")
-@click.option("--before", type=SEQ, help="Only records before this number.")
+@after_option
+@before_option
 @click.option("--newest", is_flag=True, help="The newest first.")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Stop after this many.")
 @json_option
@@ -72,8 +65,7 @@ async def history(
     rollbridge history --newest --limit 10
     rollbridge history troll --seat GM --since "4 weeks ago" --until "2 weeks ago"
     """
-    if since and until and since >= until:
-        fail(f"--since ({since:%Y-%m-%d %H:%M}) must come before --until ({until:%Y-%m-%d %H:%M}).", status=2)
+    check_span(since, until)
     async with open_seat(link) as seat:
         printer, found = EntryPrinter(seat, as_json), False
         async for entry in seat.records(

@@ -19,10 +19,15 @@ def print_grant(grant: Grant, title: str, as_json: bool) -> None:
     if as_json:
         print_json(grant)
         return
+    print_link(grant.link, title, "act as that seat")
+
+
+def print_link(link: str, title: str, power: str) -> None:
+    """Show a secret link under its title. `power` is what its holder can do."""
     say(title)
-    say("  ", styled(grant.link, "bold cyan"))
-    note("It is shown only this once, and whoever has it can act as that seat.")
-    if urlsplit(grant.link).hostname in ("127.0.0.1", "localhost", "::1"):
+    say("  ", styled(link, "bold cyan"))
+    note(f"It is shown only this once, and whoever has it can {power}.")
+    if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"):
         note("It works only on this computer; see --host and --public-url in `rollbridge serve --help`.")
 
 

@@ -1,23 +1,29 @@
 """`rollbridge table` creates, lists, shows, ends and deletes tables."""
 
 import click
+from msgspec.structs import asdict
 
+from rollbridge.cli.addresses import warn_if_loopback
 from rollbridge.cli.connect import ConnectionOptions, host_link_option, host_options, open_host, open_seat
-from rollbridge.cli.errors import run
+from rollbridge.cli.errors import command_error_for, run
 from rollbridge.cli.input.arguments import CommandGroup, id_option, link_option, yes_option
 from rollbridge.cli.input.formula import DEFAULT_SYSTEM, SYSTEM
 from rollbridge.cli.lookup import look_up_table
 from rollbridge.cli.output.roll_text import counted
 from rollbridge.cli.output.terminal import confirm, json_option, note, print_columns, print_json, say, styled
+from rollbridge.client import Grant, RollbridgeError, Seat
+from rollbridge.protocol.links import SeatLink
 
 from .seat import print_grant, print_seats
+from .sharing.invite import make_invite, print_invite
 
 
 @click.group(cls=CommandGroup)
 def table() -> None:
     """Create, list, show, end and delete tables.
 
-    On the computer that runs `rollbridge serve`, the host's commands need no link.
+    On the computer that runs `rollbridge serve`, the host's commands need no link. With an organiser's link they
+    work on that organiser's tables.
     """
 
 
@@ -25,19 +31,49 @@ def table() -> None:
 @click.argument("name", nargs=-1, required=True, metavar="NAME")
 @click.option("--system", type=SYSTEM, default=DEFAULT_SYSTEM, show_default=True, help="For its rolls and sheets.")
 @click.option("--gm", default="GM", metavar="NAME", help="The name of the GM's seat.")
+@click.option("--invite", is_flag=True, help="Also print an invite for the players, with its QR code.")
 @id_option
 @host_link_option
 @host_options
 @json_option
 async def create(
-    name: tuple[str, ...], system: str, gm: str, request_id: str | None, connection: ConnectionOptions, as_json: bool
+    name: tuple[str, ...],
+    system: str,
+    gm: str,
+    invite: bool,
+    request_id: str | None,
+    connection: ConnectionOptions,
+    as_json: bool,
 ) -> None:
     """Create a table, and print its GM's link."""
     async with open_host(connection) as host:
         grant = await host.create_table(" ".join(name), system=system, gm=gm, request_id=request_id)
-    print_grant(grant, f"Created {' '.join(name)} ({system}). The GM's link:", as_json)
+    title = f"Created {' '.join(name)} ({system}). The GM's link:"
+    if invite:
+        await _print_with_invite(host.url, grant, title, as_json)
+        return
+    print_grant(grant, title, as_json)
     if not as_json:
         note("Open it in a browser, or seat a player with: rollbridge seat add NAME LINK")
+
+
+async def _print_with_invite(url: str, grant: Grant, title: str, as_json: bool) -> None:
+    """Show a new table's link and an invite to it. The link is shown even if the invite cannot be made."""
+    if not as_json:
+        print_grant(grant, title, as_json)
+        say()
+    try:
+        async with Seat(str(SeatLink(url, grant.table, grant.token))) as gm:
+            made = await make_invite(gm)
+    except RollbridgeError as error:
+        failure = command_error_for(error, "The table was made, but its invite was not. ")
+        failure.details["created"] = grant
+        raise failure from None
+    if as_json:
+        print_json(asdict(grant) | {"invite": made})
+    else:
+        print_invite(made, gm.info.name)
+    warn_if_loopback(made.link, "This invite", "invite")
 
 
 @table.command("list")
@@ -48,6 +84,7 @@ async def list_tables(connection: ConnectionOptions, as_json: bool) -> None:
     """List the host's tables."""
     async with open_host(connection) as host:
         tables = sorted([found async for found in host.tables()], key=lambda found: found.name.casefold())
+        organiser = None if as_json else await host.organiser()
     if as_json:
         print_json({"tables": tables})
     elif tables:
@@ -58,6 +95,8 @@ async def list_tables(connection: ConnectionOptions, as_json: bool) -> None:
         print_columns(["id", "system", "seats", "records", "name"], rows)
     else:
         note("There are no tables yet. Make one with: rollbridge table create NAME")
+    if organiser:
+        note(f"The organiser {organiser.name} may have {counted(organiser.limit, 'table')}.")
 
 
 @table.command()

@@ -1,6 +1,7 @@
 """`rollbridge verify` checks a log or a receipt, offline."""
 
 import os
+import re
 import sys
 import textwrap
 from collections.abc import Generator, Iterator
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from rollbridge.cli.output.grades import grade_counts
-from rollbridge.cli.output.terminal import err, fail, json_option, out, print_json, progress, say, styled
+from rollbridge.cli.output.terminal import err, fail, json_option, note, out, print_json, progress, say, styled
 
 if TYPE_CHECKING:
     from rollbridge.ledger.verifier import KnownHead, RelinkNote, Report
@@ -39,7 +40,8 @@ _HEADINGS = {
 def verify(file: str, table: str | None, head: str | None, explain: int | None, as_json: bool) -> None:
     """Check a log or a receipt, offline.
 
-    FILE is a file, a receipt's link, or - for standard input.
+    FILE is a file, a receipt's link, or - for standard input. Only for a short link is anything fetched: its receipt,
+    from the address in it.
 
     \b
     Exit status:
@@ -93,6 +95,8 @@ def _read(file: str) -> Generator[bytes, None, None]:
             yield sys.stdin.buffer.read()
         else:
             yield from _with_progress(sys.stdin.buffer)
+    elif re.search(r"/verify/?#p1\.", file):
+        yield _fetch(file)
     elif "/verify#" in file:
         yield file.encode(errors="replace")
     elif file.startswith(("http://", "https://")):
@@ -101,6 +105,22 @@ def _read(file: str) -> Generator[bytes, None, None]:
     else:
         with Path(file).open("rb") as stream:
             yield from _with_progress(stream)
+
+
+def _fetch(link: str) -> bytes:
+    """Return the receipt of a short link, and say where it came from."""
+    import asyncio
+
+    from rollbridge.client import RollbridgeError, Unsound
+    from rollbridge.client.sharing.proofs import fetch_receipt, parse_proof_link
+
+    try:
+        parsed = parse_proof_link(link)
+        content = asyncio.run(fetch_receipt(parsed))
+    except RollbridgeError as error:
+        fail(str(error), status=_STATUS["unsound" if isinstance(error, Unsound) else "unreadable"])
+    note(f"Fetched this short link's receipt from {parsed.url}. The checks are made here.")
+    return content
 
 
 def _with_progress(stream: BinaryIO) -> Iterator[bytes]:

@@ -10,7 +10,9 @@ import click
 
 from rollbridge.cli.output.terminal import CommandError, print_json
 
-_LINK = re.compile(r"^[\s<\"'`]*https?://|/(table|host)/?(#|%23)|[0-9a-f]{32}\.[\w-]{16}", re.IGNORECASE)
+_LINK = re.compile(
+    r"^[\s<\"'`]*https?://|/(table|host|join|wall|wall-overlay)/?(#|%23)|[0-9a-f]{32}\.[\w-]{16}", re.IGNORECASE
+)
 _OPTION = re.compile(r"--[a-z][a-z-]+(?==|$)")
 
 LINK_VARIABLE = "ROLLBRIDGE_LINK"
@@ -68,6 +70,10 @@ def link_in_environment() -> str | None:
 
 def is_host_link(link: str) -> bool:
     return re.search("/host/?#", link) is not None
+
+
+def is_invite_link(link: str) -> bool:
+    return re.search("/join/?#", link) is not None
 
 
 link_option = click.option(

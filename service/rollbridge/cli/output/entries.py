@@ -39,6 +39,13 @@ def _with_naturals(spans: list[Span], roll: Roll | None) -> list[Span]:
     return [*spans[:end], *marks, *spans[end:]]
 
 
+def print_entry_line(entry: Entry, spans: list[Span], prefix: Printable = "", *, timed: bool = True) -> None:
+    """Print an entry's words in colour, after its time and its number."""
+    spans = _with_naturals(spans, roll_in(entry.record, unsealed=entry.roll))
+    when = f"{local_time(entry.record.time)}  " if timed else ""
+    say(prefix, styled(f"{when}#{entry.record.seq}  ", "dim"), coloured(spans))
+
+
 class EntryPrinter:
     """Prints one table's entries as JSON, or as the client's checked line in colour."""
 
@@ -73,6 +80,4 @@ class EntryPrinter:
         except (Refused, Unavailable):  # A look-up that failed must not lose the entry.
             spans = [Span(entry.text or ""), *notes("in the service's words")]
         if spans:
-            spans = _with_naturals(spans, roll_in(entry.record, unsealed=entry.roll))
-            when = f"{local_time(entry.record.time)}  " if timed else ""
-            say(prefix, styled(f"{when}#{entry.record.seq}  ", "dim"), coloured(spans))
+            print_entry_line(entry, spans, prefix, timed=timed)

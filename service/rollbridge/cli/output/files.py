@@ -1,6 +1,7 @@
 """Writing a file for the user, so that it is either whole or absent."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -11,10 +12,18 @@ from typing import IO
 
 import click
 
+from rollbridge.protocol.replies import TableSummary
+
 from .terminal import fail
 
 force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
+
+
+def default_file(table: TableSummary, suffix: str, as_json: bool) -> Path:
+    """Return a file that is named after the table, or `-` if standard output is free to take it."""
+    name = "-".join(re.findall(r"\w+", table.name.lower()))[:40]
+    return Path(f"{name}-{table.table[:8]}{suffix}".lstrip("-") if as_json or sys.stdout.isatty() else "-")
 
 
 def _check_free(path: Path, force: bool) -> None:

@@ -19,7 +19,7 @@ from rollbridge.ledger.text import one_line
 
 Printable = str | Text
 
-_SECRET = re.compile(r"(/(?:table|host)/?#)[\w.%~-]+")
+_SECRET = re.compile(r"(/(?:table|host|join|wall|wall-overlay|verify)/?#)[\w.%~-]+")
 
 
 class _Console(Console):

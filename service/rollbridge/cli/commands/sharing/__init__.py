@@ -1,0 +1,1 @@
+"""The commands that let others in: invites, organisers, walls and transcripts."""
