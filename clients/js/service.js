@@ -147,7 +147,8 @@ export class Host {
 
   /** @returns {Promise<Organiser | undefined>} The organiser whose key this is. It is undefined for the host. */
   async organiser() {
-    return (await this.#http.call("GET", "/v1/tables", { query: { limit: 1 } })).organiser;
+    // No table comes after this id, so the reply is short.
+    return (await this.#http.call("GET", "/v1/tables", { query: { after: "f".repeat(32) } })).organiser;
   }
 
   /** @returns {Promise<Organiser[]>} */

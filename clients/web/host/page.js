@@ -1,4 +1,4 @@
-/** The host's page: create, list, export and delete tables. */
+/** The host's page: create, list, export and delete tables. An organiser gets the same page, for their own tables. */
 
 import { parseHostLink, Service } from "../../js/rollbridge.js";
 import { button, closeDialogs, codeOf, field, form, problem, setOptions } from "../shared/dialogs.js";
@@ -8,9 +8,13 @@ import { addUnlessNameTaken } from "../shared/same-name.js";
 import { SERVICE, takeSecret } from "../shared/saved-seats.js";
 import { loadStored } from "../shared/storage.js";
 import { confirmForgettingKey, keyForm, signIn } from "./key.js";
+import { OrganiserView } from "./organiser-view.js";
+import { OrganiserList } from "./organisers.js";
 import { TableList } from "./table-list.js";
 
 /** @import {Host, SystemInfo} from "../../js/rollbridge.js" */
+
+const ORGANISER_SHUT_OUT = "The host has replaced or removed this organiser’s key. Ask the host for a new link.";
 
 const page = byId("host");
 
@@ -20,13 +24,17 @@ const page = byId("host");
  */
 async function openHostPage(key, isStored) {
   const systems = await new Service(SERVICE).systems();
-  const { host, tables, stopWatching } = await signIn(key, isStored);
+  const { host, tables, organiser, tabOnlyNotice, stopWatching } = await signIn(key, isStored);
   const list = new TableList(host, systems, tables);
+  const own = organiser && new OrganiserView(host, organiser);
+  const organisers = own ? undefined : listOrganisers(host, list);
+  const refreshRest = () => void (own ?? organisers)?.refresh();
+  refreshRest();
   list.onChange(() => {
-    if (!list.isKeyRefused) return;
+    if (!list.isKeyRefused) return refreshRest();
     stopWatching();
     closeDialogs();
-    askForKey(list.error);
+    askForKey(organiser ? new Error(ORGANISER_SHUT_OUT) : list.error);
   });
   const overlay = async () => {
     await list.refresh();
@@ -37,13 +45,39 @@ async function openHostPage(key, isStored) {
     h(
       "div",
       { class: "row" },
-      h("h1", { class: "grow" }, "Host"),
-      button("Forget the key", confirmForgettingKey, "small quiet"),
+      own?.title ?? h("h1", { class: "grow" }, "Host"),
+      organisers && button("Organisers", () => goTo(organisers.element), "small quiet"),
+      !tabOnlyNotice && button("Forget the key", () => confirmForgettingKey(organiser), "small quiet"),
     ),
-    h("section", { class: "card stack" }, h("h2", {}, "New table"), newTableForm(host, systems, list)),
+    tabOnlyNotice,
+    h("section", { class: "card stack" }, h("h2", {}, "New table"), own?.allowance, newTableForm(host, systems, list)),
+    own?.wall,
     h("div", { class: "row" }, h("h2", { class: "grow" }, "Tables"), list.filter, button("Stream overlay", overlay, "")),
     list.element,
+    organisers?.element,
   );
+}
+
+/**
+ * @param {Host} host
+ * @param {TableList} tables
+ */
+function listOrganisers(host, tables) {
+  const organisers = new OrganiserList(host, (organiser) => {
+    tables.showOnly(organiser);
+    goTo(tables.element);
+  });
+  organisers.onChange(() => tables.setOrganisers(organisers.all));
+  return organisers;
+}
+
+/**
+ * Scrolls to a part of the page, and gives the keyboard's focus to its first button.
+ * @param {HTMLElement} part
+ */
+function goTo(part) {
+  part.scrollIntoView();
+  part.querySelector("button")?.focus({ preventScroll: true });
 }
 
 /**
@@ -76,6 +110,7 @@ function newTableForm(host, systems, list) {
 
 /** @param {unknown} [error] */
 function askForKey(error) {
+  document.title = "Host · Rollbridge";
   const card = h("div", { class: "card" }, keyForm(openHostPage));
   fill(page, h("h1", {}, "Host"), error !== undefined && problem(error), card);
 }

@@ -8,7 +8,7 @@ import { forgetSeat, knownSeats, onSavedChange, openSeat, rememberSeat } from ".
 import { checkLinks } from "../shared/seat-checks.js";
 import { logFileName, showLink } from "../shared/share-link.js";
 
-/** @import {Grant, Host, SystemInfo, TableSummary} from "../../js/rollbridge.js" */
+/** @import {Grant, Host, Organiser, SystemInfo, TableSummary} from "../../js/rollbridge.js" */
 /** @import {KnownSeat} from "../shared/saved-seats.js" */
 
 const MAX_LISTED = 50;
@@ -18,7 +18,8 @@ const TABLES_A_REQUEST = 100;
 export class TableList extends LiveList {
   #list = h("ul", { class: "plain stack", "aria-label": "Tables" });
   #stale = h("p", { class: "notice warn", role: "status" });
-  element = h("div", { class: "stack" }, this.#stale, this.#list);
+  #only = h("div");
+  element = h("div", { class: "stack" }, this.#stale, this.#only, this.#list);
   filter = h("input", {
     type: "search",
     placeholder: "Find a table",
@@ -29,6 +30,10 @@ export class TableList extends LiveList {
   #rows = new Map();
   /** @type {Map<string, number | undefined>} The head of each token's table when that token was last checked. */
   #checkedAt = new Map();
+  /** @type {Organiser[]} */
+  #organisers = [];
+  /** @type {Organiser | undefined} The organiser whose tables alone are listed. */
+  #chosen;
   #poller = new Poller(() => this.#poll());
   #host;
   #systems;
@@ -63,6 +68,25 @@ export class TableList extends LiveList {
     return [...this.all].sort((one, other) => one.name.localeCompare(other.name, undefined, { numeric: true }));
   }
 
+  /** @param {Organiser[]} organisers */
+  setOrganisers(organisers) {
+    this.#organisers = organisers;
+    this.showOnly(this.#chosen?.organiser);
+  }
+
+  /** @param {string} [id] The organiser whose tables are to be listed. Without one, all are. */
+  showOnly(id) {
+    const [before, chosen] = [this.#chosen, this.#organisers.find(({ organiser }) => organiser === id)];
+    this.#chosen = chosen;
+    if (before?.organiser !== chosen?.organiser || before?.name !== chosen?.name) {
+      this.filter.value = "";
+      const whose = h("p", { class: "grow" }, "These are the tables of ", h("b", {}, h("bdi", {}, chosen?.name)), ".");
+      const all = button("Show all tables", () => this.showOnly());
+      fill(this.#only, chosen && h("div", { class: "notice row" }, whose, all));
+    }
+    this.#draw();
+  }
+
   /** Reads the tables, and checks this browser's links at those that have changed, since a list shows no new link. */
   async #poll() {
     await this.refresh();
@@ -75,7 +99,10 @@ export class TableList extends LiveList {
 
   #draw() {
     const wanted = this.filter.value.trim().toLowerCase();
-    const found = this.sorted.filter(({ name, table }) => name.toLowerCase().includes(wanted) || table === wanted);
+    const organiserOf = new Map(this.#organisers.flatMap((one) => one.tables.map((table) => [table, one])));
+    const found = this.sorted
+      .filter(({ table }) => !this.#chosen || organiserOf.get(table) === this.#chosen)
+      .filter(({ name, table }) => name.toLowerCase().includes(wanted) || table === wanted);
     const rest = found.length - MAX_LISTED;
     const seats = knownSeats();
     this.filter.hidden = this.all.length < 6 && !wanted;
@@ -88,22 +115,28 @@ export class TableList extends LiveList {
       const mine = seats.find(({ table, seat }) => table === summary.table && hasSeat(summary, seat));
       const key = JSON.stringify([summary.table, summary.ended, mine]);
       const row = this.#rows.get(key) ?? this.#drawRow(summary, mine);
-      fill(/** @type {HTMLElement} */ (row.querySelector("small")), this.#describe(summary));
+      const about = this.#describe(summary, organiserOf.get(summary.table));
+      fill(/** @type {HTMLElement} */ (row.querySelector("small")), about);
       rows.set(key, row);
     }
-    const none = wanted ? "No table has that name." : "No tables yet. Create the first above.";
+    const noneYet = this.#chosen ? "They have no tables." : "No tables yet. Create the first above.";
+    const none = wanted ? "No table has that name." : noneYet;
     const hint = rest > 0 ? `And ${rest.toLocaleString()} more. Find one by its name.` : !found.length && none;
     if (hint) rows.set(hint, this.#rows.get(hint) ?? h("li", { class: "hint" }, hint));
     if ([...rows.keys()].join() !== [...this.#rows.keys()].join()) refill(this.#list, [...rows.values()]);
     this.#rows = rows;
   }
 
-  /** @param {TableSummary} summary */
-  #describe({ system, seats, head }) {
+  /**
+   * @param {TableSummary} summary
+   * @param {Organiser} [organiser]
+   */
+  #describe({ system, seats, head }, organiser) {
     const gms = seats.filter((seat) => seat.role === "gm").map((seat) => seat.name);
     const title = this.#systems.find((info) => info.system === system)?.title ?? system;
     const size = `${seats.length} seat${seats.length === 1 ? "" : "s"} · ${(head.seq + 1).toLocaleString()} records`;
-    return [`${title} · ${size} · run by `, h("bdi", {}, gms.join(", "))];
+    const organised = organiser ? [" · organised by ", h("bdi", {}, organiser.name)] : [];
+    return [`${title} · ${size} · run by `, h("bdi", {}, gms.join(", ")), ...organised];
   }
 
   /**

@@ -4,24 +4,17 @@ import { join } from "../../js/rollbridge.js";
 import { seatKeysIn, SERVICE, takeSecret } from "../shared/saved-seats.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { FollowUps } from "../shared/follow-ups.js";
-import { drawMarks, drawRoll, laterRecord } from "../shared/roll-card.js";
+import { drawCompactRoll, hideOverflowing } from "./cards.js";
 import { earlierOpenRolls, isOpenRoll } from "./open-rolls.js";
+import { fade, hasInitiative, MAX_ROLLS, rolls } from "./options.js";
 import { PublicFight } from "./public-fight.js";
 
 /** @import {Entry} from "../../js/rollbridge.js" */
 
-const MAX_DICE = 16;
-const MAX_LINES = 5;
-const MAX_ROLLS = 20;
 // A witnessed roll takes two records. If these hold too few rolls, earlier ones are fetched.
 const RECENT = 2 * MAX_ROLLS;
 const RETRY_MS = 10_000;
 const CELL = { width: 25, height: 19 }; // The smallest size of one table's pane, in em.
-
-const options = new URLSearchParams(location.search);
-const rolls = Math.min(MAX_ROLLS, Math.max(1, Number(options.get("rolls")) || 4));
-const fade = Math.max(0, Number(options.get("fade")) || 0);
-const hasInitiative = !["0", "false", "no", "off", null].includes(options.get("initiative"));
 
 class TablePane {
   #title = h("h2");
@@ -51,7 +44,7 @@ class TablePane {
     });
     this.#table.on("entry", (entry) => this.#add(entry));
     this.#showState();
-    new ResizeObserver(() => this.#fit()).observe(this.#rolls);
+    new ResizeObserver(() => hideOverflowing([this.#rolls])).observe(this.#rolls);
   }
 
   /**
@@ -118,13 +111,7 @@ class TablePane {
 
   /** @param {Entry} entry */
   #draw(entry) {
-    const status = this.#followUps.statusOf(entry);
-    const card = drawRoll(entry, this.#table.seats, {
-      status,
-      maxDice: MAX_DICE,
-      footer: [laterRecord(entry, status)?.text, drawMarks(entry)],
-      macro: { maxLines: MAX_LINES, isStatic: true },
-    });
+    const card = drawCompactRoll(entry, this.#table.seats, this.#followUps.statusOf(entry));
     this.#entries.set(card, entry);
     return card;
   }
@@ -141,15 +128,7 @@ class TablePane {
 
   #fitSoon() {
     cancelAnimationFrame(this.#fitting);
-    this.#fitting = requestAnimationFrame(() => this.#fit());
-  }
-
-  /** Hides the cards that do not fit whole. */
-  #fit() {
-    const bottom = this.#rolls.getBoundingClientRect().bottom;
-    for (const [index, card] of [...this.#rolls.children].entries()) {
-      card.classList.toggle("overflowing", index > 0 && card.getBoundingClientRect().bottom > bottom);
-    }
+    this.#fitting = requestAnimationFrame(() => hideOverflowing([this.#rolls]));
   }
 }
 

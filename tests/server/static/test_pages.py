@@ -10,7 +10,7 @@ from yarl import URL
 from rollbridge.server.static.offline_verifier import verifier_page
 from rollbridge.server.static.pages import add_pages
 
-PAGES = ["/", "/host", "/table", "/overlay", "/verify"]
+PAGES = ["/", "/host", "/join", "/table", "/overlay", "/verify", "/wall", "/wall-overlay"]
 TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
 
@@ -28,7 +28,7 @@ async def test_a_page_has_a_strict_policy_and_only_relative_parts_that_are_serve
     page, policy = await reply.text(), reply.headers["Content-Security-Policy"]
     assert reply.content_type == "text/html"
     assert policy.startswith("default-src 'none'; script-src 'self'; style-src 'self';")
-    assert ("frame-ancestors 'none'" in policy) == (path != "/overlay")
+    assert ("frame-ancestors 'none'" in policy) == (path not in ("/overlay", "/wall-overlay"))
     assert not re.search(r'(src|href)="(/|\w+:)', page)
 
     parts = re.findall(r'(?:src|href)="(\S+\.(js|css|svg))"', page)
@@ -54,7 +54,7 @@ async def test_nothing_else_is_served(client, path):
     assert (await client.session.get(URL(f"{client.make_url('')}{path}", encoded=True))).status == 404
 
 
-@pytest.mark.parametrize("path", ["/host", "/table", "/overlay"])
+@pytest.mark.parametrize("path", ["/host", "/join", "/table", "/overlay", "/wall"])
 async def test_a_link_whose_hash_was_encoded_gets_advice_without_its_secret(client, path):
     reply = await client.session.get(URL(f"{client.make_url('')}{path}%23abc.s3cret", encoded=True))
     text = await reply.text()
