@@ -9,8 +9,8 @@ from rollbridge.ledger.calls import MAX_CALLED, call_text
 from rollbridge.ledger.records import CallRecord, CloseRecord, Opponent, RollRecord, SealedTarget
 from rollbridge.protocol.calls import CallList, CallRequest, OpenCall, OpponentRequest
 from rollbridge.protocol.errors import RequestError
-from rollbridge.systems import BadFormula, BadValue, Plan, ReadOptions, System, Target, Value
-from rollbridge.systems.games import Game
+from rollbridge.systems import BadFormula, BadValue, Plan, ReadOptions, System, Target, Values
+from rollbridge.systems.games import Game, read_with_stand_ins
 from rollbridge.systems.macros import choose_system, deck_names
 
 from . import facts
@@ -24,8 +24,6 @@ from .transaction import Transaction
 from .validation import formula_refusal, system_named
 
 LISTED_CALLS = 100
-
-_STAND_IN, _MOST_STAND_INS = 4, 16  # Every score of both games may be 4.
 
 _TryFormula = Callable[[str], Plan | None]
 
@@ -85,24 +83,20 @@ def call_changes(record: CallRecord, latest: list[int]) -> dict[str, object]:
 
 def _try_formula(transaction: Transaction, gm: Viewer, system: System, formula: str, *, blind: bool) -> Plan | None:
     """Refuse a formula that no character could roll. Return None if it cannot be read without a character's values."""
-    values: dict[str, Value] = {}
-    while True:
-        try:
-            with TableSources(transaction, gm, formula) as sources:
-                plan = system.read(formula, values, ReadOptions(sources=sources))
-        except BadFormula as error:
-            if error.missing is None:
-                raise formula_refusal(error) from None
-            # In dice notation a value may be any text, so no number can stand in for it.
-            if not isinstance(system, Game) or error.missing in values or len(values) == _MOST_STAND_INS:
-                return None
-            values[error.missing] = _STAND_IN
-            continue
-        if plan.chooses and blind:
-            raise RequestError("bad_formula", 'Dice cannot be chosen for a blind roll. Use "keep highest".', position=0)
-        if blind and system.reads_macros and deck_names(plan):
-            raise RequestError("bad_formula", "A blind roll cannot draw from a deck. Call for an open one.", position=0)
-        return plan
+
+    def read(values: Values) -> Plan:
+        with TableSources(transaction, gm, formula) as sources:
+            return system.read(formula, values, ReadOptions(sources=sources))
+
+    try:
+        plan = read_with_stand_ins(system, read)
+    except BadFormula as error:
+        raise formula_refusal(error) from None
+    if plan and blind and plan.chooses:
+        raise RequestError("bad_formula", 'Dice cannot be chosen for a blind roll. Use "keep highest".', position=0)
+    if plan and blind and system.reads_macros and deck_names(plan):
+        raise RequestError("bad_formula", "A blind roll cannot draw from a deck. Call for an open one.", position=0)
+    return plan
 
 
 def _formula_and_target(

@@ -9,11 +9,9 @@ from rollbridge.ledger.records import CallRecord, CloseRecord, Opponent, RollRec
 from rollbridge.ledger.verifier.game.calls import TrackedCall
 from rollbridge.protocol.calls import CallRequest, OpponentRequest
 from rollbridge.protocol.replies import Entry
-from rollbridge.systems import SYSTEMS, BadFormula, BadValue, ReadOptions, System, Target, Value
-from rollbridge.systems.games import Game
+from rollbridge.systems import SYSTEMS, BadFormula, BadValue, ReadOptions, System, Target
+from rollbridge.systems.games import Game, read_with_stand_ins
 from rollbridge.systems.macros import choose_system
-
-_STAND_IN, _MOST_STAND_INS = 4, 16  # Every score of both games may be 4.
 
 
 def first_call_mismatch(request: CallRequest, entry: Entry, default_system: str) -> str | None:
@@ -55,15 +53,13 @@ def _formula_and_target(system: System, request: CallRequest) -> tuple[str, Targ
 
 def _stated_target(system: System, formula: str) -> Target | None:
     """Return the DC or the test that a game's formula has in it, whatever the character."""
-    values: dict[str, Value] = {}
-    while isinstance(system, Game) and len(values) <= _MOST_STAND_INS:
-        try:
-            return system.read(formula, values, ReadOptions()).stated_target()
-        except BadFormula as error:
-            if error.missing is None or error.missing in values:
-                break
-            values[error.missing] = _STAND_IN
-    return None
+    if not isinstance(system, Game):
+        return None
+    try:
+        plan = read_with_stand_ins(system, lambda values: system.read(formula, values, ReadOptions()))
+    except BadFormula:
+        return None
+    return plan.stated_target() if plan else None
 
 
 def check_call_entries(seq: int, entries: Sequence[Entry]) -> CallRecord:

@@ -4,6 +4,7 @@ from .game import Game
 from .lookups import NoQuery, Range
 from .names import ANY_NUMBER, Bounds, collapse_spaces, fold, quote
 from .reader import FormulaReader, NamedValue, SumTerm, format_sum
+from .stand_ins import read_with_stand_ins
 
 __all__ = [
     "ANY_NUMBER",
@@ -18,4 +19,5 @@ __all__ = [
     "fold",
     "format_sum",
     "quote",
+    "read_with_stand_ins",
 ]
