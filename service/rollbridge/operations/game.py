@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from rollbridge.dice import Number
 from rollbridge.protocol.calls import CallInfo, CallRequest, OpponentRequest, summarize_call
@@ -17,6 +18,7 @@ from rollbridge.tables.follow_ups.totals import required_total, visible_result
 from rollbridge.tables.initiative import order
 from rollbridge.tables.rows import Row, WriteResult
 from rollbridge.tables.sheets import values
+from rollbridge.tables.transaction import Transaction
 
 from .follow_ups import follow_up, with_row
 from .log_scan import read_row
@@ -41,7 +43,11 @@ async def make_call(service: TableService, caller: Caller, request: CallRequest)
 async def read_call(service: TableService, caller: Caller, seq: int, long_read: LongRead) -> CallInfo:
     """Return how a call stands. It is worked out from the caller's own entries, so it shows no more than they do."""
     viewer = (await read_view(service, caller)).viewer
-    seqs, names = await service.write_queues.read(caller.table, partial(calls.related_records, caller=caller, seq=seq))
+
+    def related(transaction: Transaction) -> tuple[list[int], dict[str, str], bool]:
+        return *calls.related_records(transaction, caller, seq), transaction.table().end is not None
+
+    seqs, names, has_ended = await service.write_queues.read(caller.table, related)
 
     async def rows() -> AsyncIterator[list[Row]]:
         for one in seqs:
@@ -49,7 +55,8 @@ async def read_call(service: TableService, caller: Caller, seq: int, long_read: 
 
     entries = [entry async for entry in long_read.map_chunks(lambda row: _read_entry(row.entry(viewer)), rows())]
     async with long_read.turn():
-        return summarize_call(seq, entries, names)
+        call = summarize_call(seq, entries, names)
+    return replace(call, open=False) if has_ended else call
 
 
 async def change_value(

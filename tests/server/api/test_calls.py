@@ -87,6 +87,14 @@ async def test_a_closed_call_takes_no_answer(table):
     await gm.verified()
 
 
+async def test_a_call_is_not_open_once_its_table_has_ended(table):
+    gm, mara, _ = table
+    path = f"/calls/{await call(gm)}"
+    before = (await mara.call("GET", path)).body
+    await gm.call("POST", "/end")
+    assert (before["open"], (await mara.call("GET", path)).body) == (True, before | {"open": False})
+
+
 async def test_a_call_is_safe_to_resend(table):
     gm = table[0]
     request = {"purpose": "Stealth", "formula": "1d20", "target": 5, "sealed": True, "id": "one"}
