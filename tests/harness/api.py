@@ -48,9 +48,9 @@ class Api:
     async def host(self, method, path="", json=None):
         return await self.call(method, f"/v1/tables{path}", HOST_KEY, json)
 
-    async def table(self, system="roll20", name="Friday"):
+    async def table(self, system="roll20", name="Friday", key=HOST_KEY):
         """A new table's GM."""
-        return Seat(self, await self.host("POST", "", {"name": name, "system": system}))
+        return Seat(self, await self.call("POST", "/v1/tables", key, {"name": name, "system": system}))
 
     async def socket(self, **options):
         return Socket(await self.session.ws_connect(f"{self.url}/v1/ws", **options))

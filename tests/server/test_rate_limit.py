@@ -1,6 +1,7 @@
 """The rate limit and CORS. The limiter's clock is stopped, so that the counts are exact."""
 
 import itertools
+from functools import partial
 from ipaddress import ip_network
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ import pytest
 
 from rollbridge.operations import roll_job
 from rollbridge.server import rate_limit
+from tests.harness.convention import Organiser, Wall, invite, join
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +38,26 @@ async def test_a_seat_has_one_allowance_for_http_and_sockets(start_api, clock):
     assert (await gm.roll()).status == 201
     clock.now += 1
     assert await statuses(3, player.roll) == [201, 201, 429]
+
+
+async def test_an_organiser_and_their_wall_leave_the_address_its_allowance_for_guests(start_api, clock):
+    api = await start_api(rate_limit=2)
+    organiser = await Organiser.add(api)
+    guest, wall = await invite(await organiser.table()), await organiser.wall()
+    clock.now += 5
+    assert await statuses(20, lambda: organiser.call("GET", "/tables")) == [200] * 10 + [429] * 10
+    assert await statuses(20, wall.read) == [200] * 10 + [429] * 10
+    assert (await join(guest)).status == 201
+    guesses = (Wall(api, f"{organiser.id}{number:040}") for number in itertools.count())
+    assert await statuses(11, lambda: next(guesses).read()) == [401] * 10 + [429]
+
+
+async def test_a_wall_has_an_allowance_at_each_address(start_api):
+    api = await start_api(rate_limit=2, trusted_proxies=(ip_network("127.0.0.1"),))
+    token = (await (await Organiser.add(api)).wall()).token
+    for address in "192.0.2.1", "192.0.2.2":
+        read = partial(api.call, "POST", "/v1/wall/rolls", token, headers={"X-Forwarded-For": address})
+        assert await statuses(11, read) == [200] * 10 + [429]
 
 
 async def test_a_request_that_holds_the_loop_counts_as_several(start_api, clock):

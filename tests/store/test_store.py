@@ -132,6 +132,26 @@ async def test_settings(store, replace, kept):
     assert await store.setting("name") == kept
 
 
+async def test_a_setting_is_swapped_only_if_it_is_as_it_was_read(store):
+    await store.put_setting("other", "é 🎲")
+    now = None
+    for new in "é 🎲", "é 🎲", "second", None, None:
+        for wrong in {None, "é 🎲", "second"} - {now}:
+            assert [await store.swap_setting("name", wrong, value) for value in ("lost", None)] == [False, False]
+        assert await store.setting("name") == now
+        assert await store.swap_setting("name", now, new)
+        now = new
+    assert (await store.setting("name"), await store.setting("other")) == (None, "é 🎲")
+
+
+async def test_of_many_swaps_of_one_value_one_wins(store):
+    old = None
+    for turn in range(2):
+        won = await asyncio.gather(*(store.swap_setting("name", old, f"{turn}.{n}") for n in range(20)))
+        old = await store.setting("name")
+        assert [f"{turn}.{n}" for n in range(20) if won[n]] == [old]
+
+
 async def test_a_deletion_is_remembered_and_spares_a_table_that_was_written_alongside(store):
     other = "b" * 32
     for seq in range(49, 3_000, 50):

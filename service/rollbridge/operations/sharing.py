@@ -54,7 +54,7 @@ async def open_proof(service: TableService, token: str) -> AsyncIterator[bytes]:
 def _time_zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except (KeyError, ValueError, OSError, TypeError):  # The last is for the name of one of tzdata's own modules.
         raise RequestError(
             "bad_request", '"zone" is the name of a time zone, such as "Europe/Oslo" or "UTC".'
         ) from None

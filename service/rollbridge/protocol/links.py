@@ -84,6 +84,9 @@ class ProofLink(Struct, frozen=True):
     def __str__(self) -> str:
         return f"{self.url}/verify#p1.{self.token}"
 
+    def __repr__(self) -> str:
+        return f"ProofLink({self.url!r}, token=…)"
+
     @classmethod
     def parse(cls, link: str) -> "ProofLink":
         """Read a short proof link. Raises `ValueError`."""

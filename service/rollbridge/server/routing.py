@@ -9,10 +9,10 @@ from aiohttp import hdrs, web
 
 from rollbridge.operations.host import is_host_key
 from rollbridge.operations.long_reads import LongRead
-from rollbridge.operations.organisers.accounts import organiser_of_key
+from rollbridge.operations.organisers.accounts import organiser_of_key, organiser_of_wall
 from rollbridge.operations.organisers.state import OrganiserState
 from rollbridge.protocol.errors import Code, RequestError
-from rollbridge.tables.access import Caller, admit_player, check_table_id, unauthorized
+from rollbridge.tables.access import Caller, admit_player, check_table_id, hash_secret, unauthorized
 from rollbridge.tables.transaction import Transaction, no_such_table
 
 from .context import CONTEXT, Context
@@ -25,7 +25,7 @@ from .responses import SEAT
 P = ParamSpec("P")
 T = TypeVar("T")
 #: `operator` routes are open to anyone, and not rate-limited. `host` includes organisers, for their own tables. A
-#: `wall` or a `proof` token is checked by the route's operation.
+#: `proof` token is checked by the route's operation.
 Access = Literal[
     "operator", "anyone", "seat", "seat or invite", "host", "seat or host", "host alone", "organiser", "wall", "proof"
 ]
@@ -44,9 +44,28 @@ def bearer_of(request: web.Request, what: str = "TOKEN") -> str:
     return token.strip()
 
 
+def _organiser_rate_key(organiser: OrganiserState) -> Hashable:
+    return "organiser", organiser.id
+
+
+async def _admit_wall(request: web.Request, context: Context, address: str) -> tuple[OrganiserState, Hashable]:
+    """Return the organiser whose wall's token a request has, and the allowance that it was charged to.
+
+    A wall has one for each address. So those who watch it at a venue cannot use up what the venue's players need for
+    joining, and those who watch from elsewhere cannot stop the venue's screens.
+    """
+    allowance = address, hash_secret(request.headers.get(hdrs.AUTHORIZATION, "").rpartition(" ")[2].strip())
+    context.limiter.take(allowance)
+    context.limiter.take(address)
+    if not (organiser := await organiser_of_wall(context.service.store, bearer_of(request))):
+        raise RequestError("unauthorized", "This wall's link is incomplete, or was replaced. Ask the organiser for it.")
+    context.limiter.refund(address)
+    return organiser, allowance
+
+
 @dataclass(frozen=True)
 class RequestContext:
-    """A request that has passed the rate limit and any check of the host's or an organiser's key.
+    """A request that has passed the rate limit and any check of a key, or of a wall's token.
 
     A seat's token is checked later, by its operation. `rate_key` names the allowance that the request's work is charged
     to.
@@ -122,18 +141,22 @@ class Route:
         limiter, address = context.limiter, client_address(request, context.config)
         caller = Caller("")
         unauthenticated, organiser = False, None
-        if self.access in ("anyone", "wall", "proof"):
+        allowance: Hashable = address
+        if self.access in ("anyone", "proof"):
             limiter.take(address)
+        elif self.access == "wall":
+            organiser, allowance = await _admit_wall(request, context, address)
         elif self.access != "operator":
             caller, unauthenticated, organiser = await self._identify(request, context, address)
+            allowance = _organiser_rate_key(organiser) if organiser else address
         if caller.seat:
-            request[SEAT] = caller
+            request[SEAT], allowance = caller, seat_rate_key(caller)
         inputs = (
             [decode_json(await read_body(request, context.config.stalled) or b"{}", self.body)] if self.body else []
         )
         inputs += [decode_query(request.query, self.query)] if self.query else []
-        rate_key = address if unauthenticated or not caller.seat else seat_rate_key(caller)
-        long_read = context.service.long_reads.begin(caller.table)
+        rate_key = address if unauthenticated else allowance
+        long_read = context.service.long_reads.begin(caller.table or (organiser.id if organiser else ""))
         try:
             with limiter.forget_if_unauthorized(caller):
                 ctx = RequestContext(request, context, caller, rate_key, long_read, organiser)
@@ -141,7 +164,7 @@ class Route:
             if unauthenticated:
                 limiter.mark_authenticated(address, caller)
         finally:  # A long read begins only once the token is accepted, so it is safe to charge the seat.
-            limiter.charge(seat_rate_key(caller) if caller.seat else address, long_read.seconds)
+            limiter.charge(allowance, long_read.seconds)
         return response
 
     async def _upload(self, ctx: RequestContext, upload: Upload, inputs: list[Any]) -> web.StreamResponse:
@@ -189,7 +212,7 @@ class Route:
             if self.access == "organiser":
                 raise RequestError("forbidden", "Only an organiser has a wall. Add one, and use their key.")
             return
-        context.limiter.take(("organiser", organiser.id))
+        context.limiter.take(_organiser_rate_key(organiser))
         if self.access == "host alone":
             raise RequestError("forbidden", "Only the host may manage organisers. Ask the host.")
         if table and table not in organiser.tables:

@@ -5,6 +5,7 @@ other decision refuses the token.
 """
 
 import hmac
+import re
 import unicodedata
 
 from msgspec.structs import replace
@@ -27,6 +28,11 @@ MAX_INVITES = 100
 
 _DAY = 24 * 3_600_000
 _LONGEST = 366 * _DAY
+# These are Unicode's default ignorable code points, its annotation marks, and the blank Braille pattern.
+_INVISIBLE = re.compile(
+    r"[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164"
+    r"\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
 _ENDED: dict[InviteEnd, str] = {
     "expired": "This invite has expired. Ask the GM for a new one.",
     "used_up": "This invite has admitted all the people that it was for. Ask the GM for a new one.",
@@ -137,5 +143,4 @@ def _admit_invite(transaction: Transaction, caller: Caller) -> InviteState:
 
 def _name_key(name: str) -> str:
     """Return a name without the differences that a reader would miss: case, spacing and invisible characters."""
-    visible = (char for char in unicodedata.normalize("NFKC", name) if unicodedata.category(char) != "Cf")
-    return " ".join("".join(visible).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold().split())

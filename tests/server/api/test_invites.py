@@ -12,18 +12,9 @@ from rollbridge.protocol.links import InviteLink
 from rollbridge.server.api import TOPICS
 from rollbridge.server.openapi.examples import Examples
 from tests.harness.api import Seat
+from tests.harness.convention import invite, join
 
 EXAMPLES = Examples()
-
-
-async def invite(gm, **fields):
-    """An invite, in a form that can make requests as a seat does."""
-    made = await gm.call("POST", "/invites", fields)
-    return Seat(gm.api, made.body | {"table": gm.table, "seat": made["invite"]})
-
-
-def join(guest, name="Mara", **fields):
-    return guest.call("POST", "/seats", {"name": name, **fields})
 
 
 async def listed(gm):
@@ -70,9 +61,10 @@ async def test_another_role_or_a_taken_name_spends_no_use(api):
     tom, guest = await gm.seat("Tom Reed"), await invite(gm, uses=1)
     for role in "gm", "spectator":
         assert (await join(guest, role=role)).refused == (403, "forbidden")
-    for name in "gm", "TOM  reed", "Tom\u200b Reed", "Ｔom Reed":
+    for name in "gm", "TOM  reed", "Tom\u200b Reed", "Ｔom Reed", "Tom Reed\u3164\ufe0f":
         assert (await join(guest, name)).refused == (409, "name_taken")
-    assert (await join(guest, "\u200b")).refused == (400, "bad_request")
+    for name in "\u200b", "\u3164 \u2800":
+        assert (await join(guest, name)).refused == (400, "bad_request")
     assert await listed(gm) == [(guest.id, 0)]
     await gm.call("DELETE", f"/seats/{tom.id}")
     assert (await join(guest, "Tom Reed", role="player")).status == 201
@@ -139,3 +131,9 @@ async def test_only_a_gm_manages_them_and_a_table_has_a_hundred(api):
     assert (await gm.call("POST", "/invites")).status == 201
     await gm.call("POST", "/end")
     assert ((await join(guests[1], "Dax")).refused, await listed(gm)) == ((409, "table_ended"), [])
+
+
+@pytest.mark.parametrize("text", ["1", "ああ", "🎲" * 400], ids=["digit", "kana", "longest"])
+async def test_any_text_within_the_limit_has_a_square_qr_code(gm, text):
+    rows = (await gm.call("POST", "/qr", {"text": text}))["rows"]
+    assert ({len(row) for row in rows}, rows[0][:8]) == ({len(rows)}, "11111110")

@@ -6,39 +6,8 @@ import json
 import pytest
 
 from rollbridge.protocol.links import HostLink
-from tests.harness.api import Seat
+from tests.harness.convention import Organiser, Wall
 from tests.harness.service import HOST_KEY
-
-
-class Organiser:
-    def __init__(self, api, grant):
-        self.api, self.id, self.key = api, grant["organiser"], grant["key"]
-
-    @classmethod
-    async def add(cls, api, name="Saturday", **fields):
-        return cls(api, await api.call("POST", "/v1/organisers", HOST_KEY, {"name": name, **fields}))
-
-    def call(self, method, path, body=None):
-        return self.api.call(method, f"/v1{path}", self.key, body)
-
-    def create(self, name="Friday", **fields):
-        return self.call("POST", "/tables", {"name": name, **fields})
-
-    async def table(self, name="Friday", **fields):
-        return Seat(self.api, await self.create(name, **fields))
-
-    async def tables(self):
-        return {table["table"] for table in (await self.call("GET", "/tables"))["tables"]}
-
-
-class Wall:
-    def __init__(self, api, token):
-        self.api, self.token, self.after = api, token, None
-
-    async def read(self):
-        page = await self.api.call("POST", "/v1/wall/rolls", self.token, {"after": self.after})
-        self.after = page.body.get("after", self.after)
-        return page
 
 
 @pytest.fixture

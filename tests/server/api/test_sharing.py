@@ -126,5 +126,5 @@ async def test_a_transcript_covers_a_time_in_a_zone_and_its_links_open(api):
     opened = await api.call("GET", "/v1/proof", ProofLink.parse(row["proof"]).token)
     assert opened["receipt"][-1] == second
     assert "Nothing happened" in await transcript(gm, until=1)
-    for zone in "Mars/Olympus", "../../etc/passwd", "Europe", "a\x00b":
+    for zone in "Mars/Olympus", "../../etc/passwd", "Europe", "a\x00b", "__init__/x", "tzdata.zi":
         assert (await gm.call("GET", "/transcript", params={"zone": zone})).refused == (400, "bad_request")

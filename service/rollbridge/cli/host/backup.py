@@ -12,7 +12,7 @@ from .store_options import opened_store, run_store_work, store_option, tables_op
 
 
 def _destination_options(command: Callable[..., None]) -> Callable[..., None]:
-    tables = click.option("--replace", is_flag=True, help="Overwrite tables that are there, and lose later records.")
+    tables = click.option("--replace", is_flag=True, help="Overwrite tables and organisers, and lose later records.")
     key = click.option("--replace-host-key", is_flag=True, help="Overwrite the host key that is there.")
     for option in reversed((tables_option, tables, key, data_dir_option, store_option, json_option)):
         command = option(command)
@@ -51,7 +51,7 @@ def backup(
     async def run() -> TableCopier:
         async with opened_store(store_url or data_dir) as store, write_backup(file, replace=replace) as destination:
             copier = TableCopier(store, destination, tables)
-            await copier.run("Backing up")
+            await copier.run("Backing up", is_backup=True)
             if (lines := copier.damage()) and not skip_damaged:
                 fail(
                     f"No backup was written, as {store.where} is damaged. To save the rest, add --skip-damaged.",
@@ -81,7 +81,6 @@ def restore(
     The backup is checked first, and if it is damaged, nothing is written. The service may be running. If the command
     is interrupted, run it again.
     """
-    from rollbridge.operations.backup.copy_organisers import organisers_damage
     from rollbridge.operations.backup.copy_tables import host_key_damage
     from rollbridge.store import describe_store
     from rollbridge.store.sqlite.backup_file import Backup, read_backup
@@ -102,7 +101,6 @@ def restore(
             loose_damage = None
             if overwrite["replace_host_key"] or not tables:
                 loose_damage = await host_key_damage(source) or await source.loose_damage()
-            loose_damage = loose_damage or await organisers_damage(source)
             if not skip_damaged:
                 await refuse_if_damaged(source, loose_damage)
             async with opened_store(store_url or data_dir, make=True) as store:

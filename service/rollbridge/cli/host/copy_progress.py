@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from rollbridge.cli.output.roll_text import counted
 from rollbridge.cli.output.terminal import fail, note, print_json, progress, say, warn
-from rollbridge.operations.backup.copy_organisers import copy_organisers, organisers_damage
+from rollbridge.ledger.text import one_line
+from rollbridge.operations.backup.copy_organisers import CopiedOrganisers, copy_organisers, organisers_damage
 from rollbridge.operations.backup.copy_tables import (
     CopyOutcome,
     check_table,
@@ -38,29 +39,41 @@ async def _count_records(store: Store, only: Sequence[str]) -> int:
     return records
 
 
+def _name_lines(names: Sequence[str], count: int) -> list[str]:
+    """Return a line for each of the first few names, and one for the rest of the `count`."""
+    more = count - _NAMED
+    return [f"  {one_line(name)}" for name in names[:_NAMED]] + [f"  and {more:,} more"] * (more > 0)
+
+
 @dataclass(kw_only=True)
 class _Report:
     """Counts the tables by outcome. Only the first few tables with each outcome are named."""
 
     host_key_kept: bool = False
-    #: What is wrong with the source's host key or its list of tables. The host key is then left out.
+    #: What is wrong with the source's settings or its list of tables. The host key and organisers are then left out.
     loose_damage: str | None = None
+    organisers: CopiedOrganisers = field(default_factory=CopiedOrganisers)
     counts: Counter[str] = field(default_factory=Counter)
     named: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def _add(self, kind: str, line: str) -> None:
         self.counts[kind] += 1
         if len(self.named[kind]) < _NAMED:
-            self.named[kind].append(f"  {line}")
+            self.named[kind].append(line)
 
     def lines(self, kind: str) -> list[str]:
         """Return the lines that name the tables of one kind, to print under a message."""
-        more = self.counts[kind] - _NAMED
-        return self.named[kind] + [f"  and {more:,} more"] * (more > 0)
+        return _name_lines(self.named[kind], self.counts[kind])
 
     def damage(self) -> list[str]:
         """Return the lines that describe all the damage found, to print under a message."""
-        return self.lines("damaged") + ([f"  {self.loose_damage}"] if self.loose_damage else [])
+        return (
+            self.lines("damaged") + self.lines("organiser") + ([f"  {self.loose_damage}"] if self.loose_damage else [])
+        )
+
+    async def _check_organisers(self, source: Store, only: Sequence[str]) -> None:
+        for clause in [] if only else await organisers_damage(source):
+            self._add("organiser", clause)
 
     def print_counts(self, where: str) -> None:
         """Print the report as JSON, for the destination at `where`."""
@@ -78,6 +91,7 @@ class BackupCheck(_Report):
     async def run(self) -> None:
         """Check the tables."""
         await require_tables(self.backup, self.only)
+        await self._check_organisers(self.backup, self.only)
         with progress("Checking", await _count_records(self.backup, self.only)) as advance:
 
             async def check(table: str, _head: TableHead) -> None:
@@ -97,7 +111,9 @@ class TableCopier(_Report):
     destination: Store
     only: Sequence[str]
 
-    async def run(self, title: str, *, replace: bool = False, replace_host_key: bool = False) -> None:
+    async def run(
+        self, title: str, *, replace: bool = False, replace_host_key: bool = False, is_backup: bool = False
+    ) -> None:
         """Copy the tables. If only some were chosen, the host key is left out unless `replace_host_key` is set."""
         await require_tables(self.source, self.only)
         for warning in await self.destination.warnings():
@@ -119,9 +135,11 @@ class TableCopier(_Report):
                     self._add(outcome.name.lower(), table)
 
             await each_table(self.source, self.only, copy)
-        self.loose_damage = self.loose_damage or await organisers_damage(self.source)
+        await self._check_organisers(self.source, self.only)
         if not self.loose_damage:
-            await copy_organisers(self.source, self.destination, self.only, overwrite=replace)
+            self.organisers = await copy_organisers(
+                self.source, self.destination, self.only, overwrite=replace, is_backup=is_backup
+            )
 
     async def check_source_unchanged(self) -> None:
         """Count the tables that have records at the source which the destination lacks."""
@@ -150,6 +168,18 @@ class TableCopier(_Report):
                 "To go back, and lose those records, add --replace.",
                 *self.lines("ahead"),
             )
+        if added := self.organisers.added:
+            warn(
+                f"{where} now takes the keys of {counted(len(added), 'organiser')}. "
+                "If you had removed any of them, or replaced a key, do so again.",
+                *_name_lines(added, len(added)),
+            )
+        if kept := self.organisers.kept:
+            warn(
+                f"{where} keeps its own key, wall, name or limit for {counted(len(kept), 'organiser')}. "
+                "To overwrite, add --replace.",
+                *_name_lines(kept, len(kept)),
+            )
         if self.host_key_kept:
             warn(f"{where} keeps its own host key. To take the other, run this again with --replace-host-key.")
         if lines := self._failure_lines():
@@ -161,6 +191,8 @@ class TableCopier(_Report):
         messages = {
             "damaged": f"Left out {damaged} that cannot be read whole from {source}. "
             "Restore each from an earlier backup, with --table.",
+            "organiser": f"Left out what cannot be read of the organisers in {source}. "
+            "Restore an earlier backup, or remove each of them.",
             "different": f"{destination} keeps its own, different version of {different}. "
             "To overwrite, add --replace, and --table to choose which.",
             "moved": f"A service went on writing to {moved} in {source}. "

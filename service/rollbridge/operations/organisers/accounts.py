@@ -4,7 +4,7 @@ import hmac
 import re
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Container
 from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from rollbridge.store import Store
 from rollbridge.tables.access import hash_secret
 from rollbridge.tables.validation import check_name
 
-from .state import OrganiserState, change_ids, change_organiser, organiser_ids, read_organiser
+from .state import OrganiserState, change_ids, change_organiser, delete_organiser, organiser_ids, read_organiser
 
 MAX_ORGANISERS = 1_000
 
@@ -135,25 +135,29 @@ async def remove_organiser(store: Store, id_: str) -> None:
     """Stop an organiser's key and wall at once. Their tables go on, and are now only the host's."""
     if id_ not in await organiser_ids(store):
         raise _no_such_organiser()
-    await change_organiser(store, id_, lambda _: None)
+    await delete_organiser(store, id_)
     await change_ids(store, lambda ids: [other for other in ids if other != id_])
 
 
 @asynccontextmanager
 async def place_for_table(store: Store, organiser: OrganiserState, table: str) -> AsyncIterator[None]:
     """Hold one of an organiser's places while the block makes this table. Refuse if they have no place left."""
-    now, gone = time.time_ns() // 1_000_000, set[str]()
-    if len(organiser.tables) >= organiser.limit:
-        present = await present_tables(store, organiser)
-        gone = {one for one, began in organiser.tables.items() if one not in present and now - began > _CREATION_MS}
+    now = time.time_ns() // 1_000_000
 
-    def with_place(old: OrganiserState) -> OrganiserState:
-        tables = {one: began for one, began in old.tables.items() if one not in gone}
-        if table not in tables and len(tables) >= old.limit:
-            limit = f"{old.limit:,} table{'s' * (old.limit != 1)}"
+    async def take_place(gone: Container[str]) -> OrganiserState:
+        def with_place(old: OrganiserState) -> OrganiserState:
+            tables = {one: began for one, began in old.tables.items() if one not in gone}
+            return replace(old, tables={table: now} | tables if len(tables) < old.limit else tables)
+
+        if not (changed := await change_organiser(store, organiser.id, lambda old: old and with_place(old))):
+            raise RequestError("unauthorized", "The host has just removed this organiser. Ask the host for a new key.")
+        return changed
+
+    if table not in (held := await take_place(())).tables:
+        present = await present_tables(store, held)
+        gone = {one for one, began in held.tables.items() if one not in present and now - began > _CREATION_MS}
+        if table not in (held := await take_place(gone)).tables:
+            limit = f"{held.limit:,} table{'s' * (held.limit != 1)}"
             raise RequestError("table_limit", f"You may have {limit}. Delete one, or ask the host to allow more.")
-        return replace(old, tables={table: now} | tables)
-
-    await _change(store, organiser.id, with_place)
     yield
     await change_organiser(store, organiser.id, lambda old: old and replace(old, tables=old.tables | {table: 0}))

@@ -58,7 +58,8 @@ async def withdraw_invite(ctx: RequestContext) -> web.Response:
 
 def qr_code(text: str) -> QrCode:
     """Return a text's QR code. Its mask is fixed, since trying all eight would hold up the rolls five times as long."""
-    return QrCode(["".join(map(str, row)) for row in segno.make_qr(text, error="m", mask=2, encoding="utf-8").matrix])
+    code = segno.make_qr(text, error="m", mode="byte", mask=2, encoding="utf-8")
+    return QrCode(["".join(map(str, row)) for row in code.matrix])
 
 
 @routes.add("POST", f"{TABLE}/qr", "seat", {200: QrCode}, body=QrRequest, errors=("forbidden",))

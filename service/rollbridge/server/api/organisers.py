@@ -17,6 +17,7 @@ from rollbridge.protocol.organisers import (
 )
 from rollbridge.protocol.replies import OrganiserInfo
 from rollbridge.server.proxy import public_url
+from rollbridge.server.responses import stream
 from rollbridge.server.routing import RequestContext, Routes, bearer_of, reply
 
 routes = Routes("Organisers")
@@ -112,12 +113,12 @@ async def replace_wall_token(ctx: RequestContext) -> web.Response:
 
 
 @routes.add("POST", "/v1/wall/rolls", "wall", {200: WallPage}, body=WallQuery)
-async def read_wall(ctx: RequestContext, body: WallQuery) -> web.Response:
+async def read_wall(ctx: RequestContext, body: WallQuery) -> web.StreamResponse:
     """Read the new public rolls of all an organiser's tables.
 
     Ask about once a second, each time with the last answer's `after`. A table's first answer looks at its last 8
     records, and each later one at its last 100. Nothing is stored.
     """
-    return reply(
-        await wall.read_wall(ctx.server.service.store, bearer_of(ctx.request), body.after or {}, ctx.long_read)
-    )
+    assert ctx.organiser
+    store = ctx.server.service.store
+    return await stream(ctx.request, wall.read_wall(store, ctx.organiser, body.after or {}, ctx.long_read))
