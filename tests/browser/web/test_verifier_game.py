@@ -14,6 +14,7 @@ from tests.ledger.test_honest_service import RandomTable
 # The page has its own words for these faults.
 OWN_WORDS = {
     "a call on 101 seats": "not at the table",
+    "an opened order": "that was sealed",
 }
 
 
