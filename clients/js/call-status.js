@@ -49,8 +49,9 @@ export function summarizeCall(seq, known, table) {
   /** @type {(seat: string, roll: Roll | undefined, shown: Shown) => Verdict | undefined} */
   const verdict = (seat, roll, shown) => {
     if (isOpponent(target)) {
-      const theirs = (target.roll === undefined ? answers.get(target.seat) : rolls.get(target.roll))?.roll;
-      return roll && theirs && seat !== target.seat ? opposedVerdict(roll, theirs, call.under) : undefined;
+      const other = target.roll === undefined ? answers.get(target.seat) : rolls.get(target.roll);
+      if (!other || other.failed || seat === target.seat) return undefined;
+      return opposedVerdict(roll ?? { result: shown }, other.roll ?? { result: other.record.shown ?? {} }, call.under);
     }
     if (target === undefined && call.sealed) return undefined;
     return roll ? verdictOf(roll, target, call.under) : totalVerdict(shown.total, target, call.under);

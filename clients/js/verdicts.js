@@ -7,6 +7,7 @@
 import { foldCase } from "./macro-systems.js";
 
 /** @import {Die, LogRecord, Opponent, Result, Roll, Verdict} from "./types.js" */
+/** @typedef {{system?: string, result: Partial<Result>}} Opposed A roll, or just the total that a hidden one shows. */
 
 const MAX_FORMULA = 2000;
 /** How far one Inspiration moves a DC of Middens and Morals. */
@@ -88,8 +89,8 @@ export function totalVerdict(total, target, under = false) {
 
 /**
  * Judges a roll against the one that opposes it. It gives undefined if either has no total.
- * @param {Roll} roll
- * @param {Roll} other
+ * @param {Opposed} roll
+ * @param {Opposed} other
  * @returns {Verdict | undefined}
  */
 export function opposedVerdict(roll, other, under = false) {
@@ -124,7 +125,7 @@ export function naturalOf({ sides, face, marks = [] }) {
 
 /**
  * Gives two numbers, of which the second breaks a tie in the first.
- * @param {Roll} roll
+ * @param {Opposed} roll
  */
 function rankOf({ system, result: { total, outcome, detail } }) {
   if (total === undefined) return undefined;

@@ -5,12 +5,13 @@
 
 from collections.abc import Callable
 
+from rollbridge.dice import Number
 from rollbridge.systems import SYSTEMS, BadFormula, Target, TargetVerdict
 from rollbridge.systems.base import total_verdict
 from rollbridge.systems.chat_commands import read_command
 from rollbridge.systems.games import Game
 
-from .records import CallRecord, Opponent, Roll
+from .records import CallRecord, Opponent, Roll, Shown
 from .roll_text import VERDICT_WORDS, target_text
 from .witnesses import listed
 
@@ -52,9 +53,15 @@ def verdict_of(roll: Roll, target: Target | None, *, under: bool = False) -> Tar
     return total_verdict(roll.result.total, target, under=under)
 
 
-def opposed_verdict(roll: Roll, other: Roll, *, under: bool = False) -> TargetVerdict | None:
-    """Judge a roll against the one that opposes it. Return None if either has no total."""
-    ours, theirs = (system.rank(one.result) if (system := SYSTEMS.get(one.system)) else None for one in (roll, other))
+def _rank(roll: Roll | Shown) -> tuple[Number, ...] | None:
+    if isinstance(roll, Shown):
+        return None if roll.total is None else (roll.total, 0)
+    return system.rank(roll.result) if (system := SYSTEMS.get(roll.system)) else None
+
+
+def opposed_verdict(roll: Roll | Shown, other: Roll | Shown, *, under: bool = False) -> TargetVerdict | None:
+    """Judge a roll, or what it showed, against the one that opposes it. Return None if either has no total."""
+    ours, theirs = _rank(roll), _rank(other)
     if ours is None or theirs is None:
         return None
     return "tie" if ours == theirs else "pass" if (ours < theirs) == under else "fail"

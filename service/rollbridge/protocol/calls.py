@@ -120,8 +120,8 @@ def summarize_call(seq: int, entries: Sequence[Entry], names: Mapping[str, str])
     def verdict(seat: str, roll: Roll | None, shown: Shown) -> TargetVerdict | None:
         if isinstance(target, Opponent):
             other = answers[target.seat].seq if target.seat in answers else target.roll
-            theirs = None if other is None or seat == target.seat else rolls.get(other)
-            return opposed_verdict(roll, theirs, under=call.under) if roll and theirs else None
+            theirs = rolls[other] or records[other].shown if other in records and seat != target.seat else None
+            return opposed_verdict(roll or shown, theirs, under=call.under) if theirs else None
         if target is None:
             return verdict_of(roll, None) if roll and not call.sealed else None
         if roll:

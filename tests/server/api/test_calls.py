@@ -164,6 +164,12 @@ async def test_an_opposed_call_is_judged_once_both_rolls_can_be_seen(table):
     again = await call(gm, target={"roll": troll}, seats=[mara.id])
     await mara.roll("1d1", call=again)
     assert await standing(tom, again) == ["fail"]
+
+    shown = (await gm.roll("19", visibility="gm", show="total"))["record"]["seq"]
+    last = await call(gm, target={"roll": shown})
+    await mara.roll("20", call=last)
+    await tom.roll("18", call=last, visibility="gm", show="total")
+    assert await standing(mara, last) == ["pass", "fail"]
     await gm.verified()
 
 
