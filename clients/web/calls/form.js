@@ -41,7 +41,7 @@ export class CallForm {
   };
   #recent = h("div", { class: "row picks", role: "group", "aria-label": "Recent calls" });
   #traits = h("div", { class: "row fields traits" });
-  #target = h("div", { class: "grow" });
+  #target = h("div", { class: "field grow" });
   #targets = h("div", { class: "row picks", role: "group", "aria-label": "Usual targets" });
   #seats = h("div", { class: "row who" });
   #refusal = h("div");
