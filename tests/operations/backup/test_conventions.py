@@ -141,6 +141,6 @@ def test_a_backup_whose_organiser_was_altered_gives_its_tables_but_no_key(serve,
     with closing(sqlite3.connect(file)) as db, db:
         db.execute("""UPDATE settings SET value = replace(value, '"limit":2', '"limit":3')""")
     assert "Nothing was restored" in run("restore", file, *other.store, status=1).stderr
-    assert "The organisers were left out" in run("restore", file, "--skip-damaged", *other.store, status=1).stderr
+    assert "so were the organisers" in run("restore", file, "--skip-damaged", *other.store, status=1).stderr
     assert not works(other, kept["organiser"]["key"])
     assert_table_goes_on(other, kept)

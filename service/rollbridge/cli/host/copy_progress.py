@@ -201,8 +201,7 @@ class TableCopier(_Report):
         lines = [line for kind in messages if self.counts[kind] for line in (messages[kind], *self.lines(kind))]
         if self.loose_damage:
             lines.append(
-                f"{source} is damaged: {self.loose_damage}. The organisers were left out, and the host key or a "
-                "table may be missing. "
-                '"rollbridge host-key --reset" makes a new key.'
+                f"{source} is damaged: {self.loose_damage}. The host key was left out, and so were the organisers. "
+                'A table may be missing. "rollbridge host-key --reset" makes a new key.'
             )
         return lines
