@@ -7663,13 +7663,20 @@ components:
       required:
       - systems
     TableInfo:
-      description: A table as one of its seats sees it. `public_url` is where links should point, if the host has set that.
+      description: |-
+        A table as one of its seats sees it. `public_url` is where links should point, if the host has set that.
+
+        Without one, a caller on the service's own computer gets `network_urls`, at which other devices may reach it.
       type: object
       properties:
         you:
           $ref: '#/components/schemas/You'
         public_url:
           type: string
+        network_urls:
+          type: array
+          items:
+            type: string
         table:
           type: string
         name:
@@ -8191,7 +8198,6 @@ components:
       - record
       - text
       - who
-      - text
     WallTable:
       description: One table of a wall. `key` is its public key.
       type: object

@@ -31,17 +31,23 @@ SPOILERS = {
     "change_initiative",
     "delete_macro",
     "delete_roll_table",
+    "make_invite",
+    "withdraw_invite",
 }
 
 _is_commit = re.compile("[0-9a-f]{64}").fullmatch
 _session = requests.Session()
 
 
-def _ask(method, path, token, body):
+def _ask_service(method, path, token, body=None):
     headers = {"Authorization": f"Bearer {token}"}
-    reply = _session.request(method, f"{os.environ['SERVICE_URL']}/v1/tables{path}", json=body, headers=headers)
+    reply = _session.request(method, f"{os.environ['SERVICE_URL']}/v1{path}", json=body, headers=headers)
     reply.raise_for_status()
     return reply.json()
+
+
+def _ask(method, path, token, body=None):
+    return _ask_service(method, f"/tables{path}", token, body)
 
 
 def _new_table(system):
@@ -56,11 +62,33 @@ def _new_table(system):
     _ask("PUT", f"/{table}/rolltables/Loot", token, {"rows": [{"text": "A ring"}], "deck": True})
     call = _ask("POST", f"/{table}/calls", token, {"purpose": "Luck", "formula": "1d20", "system": "roll20"})
     _ask("POST", f"/{table}/initiative", token, {"add": [{"name": "Imp", "score": 9}, {"name": "Tom", "score": 3}]})
-    names = {"name": "Mara", "macro": "Bite", "rolltable": "Loot"}
+    invite = _ask("POST", f"/{table}/invites", token, {})["invite"]
+    names = {"name": "Mara", "macro": "Bite", "rolltable": "Loot", "invite": invite}
     return token, {"table": table, "seat": seat, "call": call["record"]["seq"], **names}
 
 
 _shared_table = cache(_new_table)
+
+
+def _new_organiser():
+    return _ask_service("POST", "/organisers", HOST_KEY, {"name": "Saturday"})
+
+
+@cache
+def _wall_token():
+    key = _new_organiser()["key"]
+    gm = _ask("POST", "", key, {"name": "Friday"})
+    _ask("POST", f"/{gm['table']}/rolls", gm["token"], CHOOSE)
+    return _ask_service("GET", "/wall", key)["token"]
+
+
+def _proof_token():
+    token, real = _shared_table(TABLE_SYSTEMS[0])
+    return _ask("GET", f"/{real['table']}/records/4/proof", token)["token"]
+
+
+# What makes the secret of a route that takes neither a seat's token nor the host key.
+SECRETS = {"organiserKey": lambda: _new_organiser()["key"], "wallToken": _wall_token, "proofToken": _proof_token}
 
 
 @schemathesis.hook
@@ -68,7 +96,10 @@ def before_call(context, case, kwargs):
     operation = case.operation.definition.raw
     name, path, body = operation["operationId"], case.path_parameters, case.body
     pick = zlib.crc32(ascii((path, case.query, body)).encode())
-    token = HOST_KEY
+    scheme = next((scheme for choice in operation["security"] for scheme in choice), None)
+    token = SECRETS[scheme]() if scheme in SECRETS else HOST_KEY
+    if "organiser" in path and pick % 3:
+        case.path_parameters = {"organiser": _new_organiser()["organiser"]}
     if "table" in path:
         system = TABLE_SYSTEMS[pick % len(TABLE_SYSTEMS)]
         seat_token, real = (_new_table if name in SPOILERS else _shared_table)(system)

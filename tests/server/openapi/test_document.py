@@ -20,7 +20,7 @@ SCHEMAS = DOCUMENT["components"]["schemas"]
 
 # Files for browsers and VTTs, which no program calls as an API. Any other route belongs in the document.
 NOT_API = re.compile(
-    r"/|/(host|table|overlay|verify)(/|\{secret\})?|/verify/offline\.html"
+    r"/|/(host|join|table|overlay|verify|wall|wall-overlay)(/|\{secret\})?|/verify/offline\.html"
     r"|/docs/|/(web|js|docs)/[\w/.-]+\.(js|css|svg)|/foundry/module\.(json|zip)|/roll20/extension\.zip"
 )
 
@@ -83,7 +83,10 @@ def test_each_frame_has_an_example_that_fits(union):
 
 def test_the_example_log_and_receipt_are_sound_and_hold_every_example_record():
     log = example("export_log_1")
-    for proof in log.encode(), json.dumps(example("read_receipt_1")).encode():
+    for proof in (
+        log.encode(),
+        *(json.dumps(example(f"{name}_1")).encode() for name in ("read_receipt", "open_proof_link")),
+    ):
         report = verify(proof)
         assert report.sound, report.problem
     values = [shown["value"] for shown in DOCUMENT["components"]["examples"].values()]
@@ -133,6 +136,7 @@ def test_null_is_allowed_in_a_request_and_never_promised_in_a_reply():
     bodies |= {"PreviewRequest", "SavedMacroRequest", "RollTableRequest", "RowRequest", "ReshuffleRequest"}
     bodies |= {"ValueChange", "CallRequest", "OpponentRequest", "TurnRequest"}
     bodies |= {"Entrant", "InitiativeRequest", "NewCombatant", "CombatantEdit"}
+    bodies |= {"NewInvite", "OrganiserEdit", "WallQuery"}
     assert nullable == bodies | {"JoinFrame", "RollFrame", "WitnessFrame", "AnswerFrame"}
 
 

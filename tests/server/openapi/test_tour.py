@@ -6,10 +6,14 @@ import re
 
 import pytest
 
+from rollbridge.operations.organisers import accounts
 from rollbridge.server.websocket import session
 from rollbridge.store import open_store
 from rollbridge.systems import SYSTEMS
+from rollbridge.tables.invites import MAX_INVITES
 from rollbridge.tables.transaction import Limits
+from tests.harness.api import Api
+from tests.harness.convention import Organiser, invite, join
 from tests.harness.service import HOST_KEY
 from tests.harness.witness import Witness, witnessed_roll
 from tests.server.openapi.contract import (
@@ -31,12 +35,13 @@ def tags(union):
     return set(DOCUMENT["components"]["schemas"][union]["discriminator"]["mapping"])
 
 
-async def try_example(api, operation, gm, **changes):
-    """The operation's first example, at this GM's table."""
+async def try_example(api, operation, gm, tokens=None, **changes):
+    """The operation's first example, at this GM's table. `tokens` has those of operations that take their own."""
     parameters = [part for part in map(resolved, operation.get("parameters", ())) if part["required"]]
     values = {part["name"]: part["example"] for part in parameters} | {"table": gm.table}
+    usual = gm.token if {"seatToken": []} in operation["security"] else HOST_KEY
     request = {
-        "token": HOST_KEY if operation["security"] == [{"hostKey": []}] else gm.token,
+        "token": (tokens or {}).get(operation["operationId"], usual),
         "params": {part["name"]: part["example"] for part in parameters if part["in"] == "query"},
     }
     content = operation.get("requestBody", {}).get("content", {})
@@ -158,6 +163,53 @@ async def seats(gm):
     await gm.call("DELETE", f"/seats/{gm.id}")
 
 
+async def invites(gm):
+    for more in {}, {}, {"uses": 2}:
+        await gm.call("POST", "/invites", {"uses": 1, "id": "invite-1"} | more)
+    guest = await invite(gm, uses=1)
+    await gm.call("GET", "/invites")
+    for name in "GM", "Guest", "Latecomer":
+        await join(guest, name)
+    for _ in range(2):
+        await gm.call("DELETE", f"/invites/{guest.id}")
+    await try_example(gm.api, OPERATIONS["draw_qr_code"], gm)
+    for _ in range(MAX_INVITES):
+        await gm.call("POST", "/invites", {})
+
+
+async def organisers(api, monkeypatch):
+    monkeypatch.setattr(accounts, "MAX_ORGANISERS", 1)
+    organiser = await Organiser.add(api, limit=1)
+    gm = await organiser.table()
+    await organiser.create()
+    for name in "add_organiser", "list_organisers":
+        await try_example(api, OPERATIONS[name], gm)
+    await organiser.call("GET", "/tables")
+    await organiser.call("POST", "/wall/token")
+    await gm.roll(visibility="gm", show="total")
+    await gm.call("POST", f"/records/{(await gm.send(CHOOSE))['record']['seq']}/keep", {"dice": [0, 1]})
+    witness = await Witness.ready(gm.through(Api(api.session, api.url)))  # Frames have a test of their own.
+    _, hidden = await witnessed_roll(gm, [witness], visibility="gm")
+    await witness.socket.ws.close()
+    await gm.call("POST", f"/records/{hidden['record']['seq']}/reveal")
+    assert len((await (await organiser.wall()).read())["rolls"]) == 4
+    for operation in OPERATIONS.values():
+        if operation["security"] == [{"hostKey": []}]:
+            await try_example(api, operation, gm, token=organiser.key)
+    for _ in range(2):
+        for method, path, body in ("PUT", "", {"limit": 2}), ("POST", "/key", None), ("DELETE", "", None):
+            await api.call(method, f"/v1/organisers/{organiser.id}{path}", HOST_KEY, body)
+
+
+async def sharing(gm):
+    proof = await gm.call("GET", f"/records/{(await gm.roll('5 6X2'))['record']['seq']}/proof")
+    await gm.api.call("GET", "/v1/proof", proof["token"])
+    await gm.call("GET", "/records/0/proof")
+    for format_ in "html", "markdown", "csv":
+        await gm.call("GET", "/transcript", params={"format": format_})
+    return proof["token"]
+
+
 async def ending(gm):
     pending = (await gm.send(CHOOSE))["record"]["seq"]
     call = (await try_example(gm.api, OPERATIONS["make_call"], gm))["record"]["seq"]
@@ -192,7 +244,7 @@ async def tableless(api, gm):
         await api.call("POST", "/v1/odds", json={"system": system, "formula": formula})
 
 
-async def bad_requests(api, gm):
+async def bad_requests(api, gm, tokens):
     spectator = await gm.seat("Stream", "spectator")
     for operation in OPERATIONS.values():
         if operation["security"]:
@@ -200,7 +252,7 @@ async def bad_requests(api, gm):
             await try_example(api, operation, gm, token=spectator.token)
         if "requestBody" in operation:
             for body in b'{"misspelt": [', b" " * (9 * 2**20 if "MiB" in operation.get("description", "") else 70_000):
-                await try_example(api, operation, gm, json=None, data=io.BytesIO(body))
+                await try_example(api, operation, gm, tokens, json=None, data=io.BytesIO(body))
         elif "400" in operation["responses"]:
             await try_example(api, operation, gm, params={"misspelt": 1})
     # These pass over unknown names, as they did before they took any.
@@ -210,7 +262,7 @@ async def bad_requests(api, gm):
     await gm.call("POST", f"/seats/{gm.id}/token", {"id": 1})
 
 
-async def test_every_documented_answer_is_given_and_no_other(start_api, start_redis, tmp_path):
+async def test_every_documented_answer_is_given_and_no_other(start_api, start_redis, monkeypatch):
     seen = set()
 
     async def start(**settings):
@@ -222,8 +274,13 @@ async def test_every_documented_answer_is_given_and_no_other(start_api, start_re
         await part(gm)
     await rolls(await api.table())
     await hosting(api)
+    await invites(await api.table())
+    await organisers(api, monkeypatch)
+    organiser = await Organiser.add(api)
+    tokens = {"open_proof_link": await sharing(gm), "read_wall": (await organiser.wall()).token}
+    tokens |= dict.fromkeys(("read_wall_links", "replace_wall_token"), organiser.key)
     await tableless(api, gm)
-    await bad_requests(api, gm)
+    await bad_requests(api, gm, tokens)
     await api.socket()
 
     full = await start(limits=Limits(log_bytes=1, sheets=0))
@@ -248,7 +305,7 @@ async def test_every_documented_answer_is_given_and_no_other(start_api, start_re
         await try_example(narrow, operation, gm, headers={"Origin": "https://other.example"})
         await try_example(strict, operation, gm)
         if "503" in operation["responses"]:
-            await try_example(away, operation, gm)
+            await try_example(away, operation, gm, tokens)
     await lost.close()
 
     documented = {(name, outcome) for name, operation in OPERATIONS.items() for outcome in outcomes(operation)}

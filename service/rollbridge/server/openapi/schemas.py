@@ -51,7 +51,7 @@ def components(requests: Iterable[type], replies: Iterable[type]) -> dict[str, J
         for field in schema["properties"].values():
             if "default" in field:  # Client generators take a default to mean that the field is always there.
                 field["description"] = f"Left out when it is `{msgspec.json.encode(field.pop('default')).decode()}`."
-        if {"record", "text"} <= schema["properties"].keys():
+        if {"record", "text"} <= schema["properties"].keys() and "text" not in schema["required"]:
             schema["required"].append("text")
     for record in get_args(Record):
         sent[record.__name__]["properties"] |= _SIGNED

@@ -28,10 +28,10 @@ from .example_table import URL, ExampleTable
 ORGANISER = "5d1c0e7a93b2f468"
 
 #: An operation, an example's title, its reply and its request.
-Shown = tuple[str, str, Struct | str, Struct | None]
+_Example = tuple[str, str, Struct | str, Struct | None]
 
 
-def sharing_examples(example: ExampleTable) -> Iterator[Shown]:
+def sharing_examples(example: ExampleTable) -> Iterator[_Example]:
     """Yield examples about the table's first roll."""
     table, state = example.state.table, example.table()
     row = next(row for row in example.rows if row.kind == "roll")
