@@ -1,6 +1,13 @@
 /** The page at `/docs`: Swagger UI, under a field that takes a link and two snippets that make a fair roll. */
 
-import { parseHostLink, parseLink } from "../../js/links.js";
+import {
+  isInviteLink,
+  parseHostLink,
+  parseInviteLink,
+  parseLink,
+  parseProofLink,
+  parseWallLink,
+} from "../../js/links.js";
 import { copy, messageOf } from "../shared/dialogs.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { addPlaceholders, Placeholders, readTable } from "./placeholders.js";
@@ -13,6 +20,11 @@ const LINK_IN_SNIPPET = "YOUR_SEAT_LINK";
 const LOSSES = [
   ["DELETE", /\/tables\/\w+$/, "This deletes the table and all its rolls, for good."],
   ["DELETE", /\/seats\/[^/]+$/, "This removes the seat, for good."],
+  ["DELETE", /\/invites\/[^/]+$/, "This withdraws the invite, so that nobody else can join with it."],
+  ["DELETE", /\/v1\/organisers\//, "This removes the organiser for good, and stops their key and their wall."],
+  ["PUT", /\/v1\/organisers\//, "This changes the real organiser's name or limit."],
+  ["POST", /\/v1\/organisers\/[^/]+\/key$/, "This stops the organiser's present key and wall from working."],
+  ["POST", /\/v1\/wall\/token$/, "This stops the wall's present links from working."],
   ["DELETE", /./, "This deletes it from the real table."],
   ["POST", /\/end$/, "This ends the table for good. Nobody can roll at it again."],
   ["POST", /\/initiative$/, "This changes the table's real fight, and may replace it."],
@@ -84,12 +96,30 @@ async function prepareRequest(request) {
  */
 async function useLink(text) {
   if (/\/host\/?#/.test(text)) {
-    (await viewer).preauthorizeApiKey("hostKey", parseHostLink(text).key);
+    const { key } = parseHostLink(text);
+    (await viewer).preauthorizeApiKey("hostKey", key);
+    placeholders.secrets.organiser = key; // An organiser's link looks like the host's.
     return "The host's routes will use that key. To roll, paste a seat's link too.";
+  }
+  if (/\/wall(-overlay)?\/?#/.test(text)) {
+    placeholders.secrets.wall = parseWallLink(text).token;
+    return "Reading a wall's rolls will use that link.";
+  }
+  const proof = parseProofLink(text);
+  if (proof) {
+    placeholders.secrets.proof = proof.token;
+    return "Opening a short proof link will use that one.";
+  }
+  if (isInviteLink(text)) {
+    const invite = parseInviteLink(text);
+    (await viewer).preauthorizeApiKey("inviteToken", invite.token);
+    placeholders.useTable(invite.table);
+    return "Adding a seat will use that invite. To roll, paste the link that it gives you.";
   }
   const { table, token } = parseLink(text);
   const { name, you, seats, system } = await readTable(`${SERVICE}/v1/tables/${table}`, `Bearer ${token}`);
   (await viewer).preauthorizeApiKey("seatToken", token);
+  (await viewer).authActions.logout(["inviteToken"]); // Otherwise adding a seat would still use the invite.
   placeholders.useTable(table);
   seatLink = `${SERVICE}/table#${table}.${token}`;
   for (const button of document.querySelectorAll("[data-copies]")) fill(button, "Copy with my link");

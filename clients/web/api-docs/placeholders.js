@@ -28,6 +28,31 @@ const IN_PATH = {
     meaning: "the last seat that you added on this page",
     advice: "Add a seat on this page first, or type a seat's id in place of ADDED_SEAT.",
   },
+  invite: {
+    word: "LAST_INVITE",
+    meaning: "the last invite that you made on this page",
+    advice: "Make an invite on this page first, or type an invite's id in place of LAST_INVITE.",
+  },
+  organiser: {
+    word: "ADDED_ORGANISER",
+    meaning: "the last organiser that you added on this page",
+    advice: "Add an organiser on this page first, or type an organiser's id in place of ADDED_ORGANISER.",
+  },
+};
+/** The routes that take a secret of their own, and what to do while the page has none. */
+const SECRETS = {
+  organiser: {
+    path: /^\/v1\/wall(\/token)?$/,
+    advice: "Add an organiser on this page first, or paste an organiser's link at the top.",
+  },
+  wall: {
+    path: /^\/v1\/wall\/rolls$/,
+    advice: "Get the links of a wall on this page first, or paste a wall's link at the top.",
+  },
+  proof: {
+    path: /^\/v1\/proof$/,
+    advice: "Get a short link on this page first, or paste a short proof link at the top.",
+  },
 };
 const COMMIT = "PENDING_COMMIT";
 const NONCE = "RANDOM_NONCE";
@@ -58,8 +83,10 @@ export function addPlaceholders(spec) {
 
 /** Fills the words in, and remembers what they stand for. */
 export class Placeholders {
-  /** @type {{table?: string, seq?: number, call?: number, seat?: string}} */
+  /** @type {{table?: string, seq?: number, call?: number, seat?: string, invite?: string, organiser?: string}} */
   #values = {};
+  /** @type {Partial<Record<keyof SECRETS, string>>} The latest of each kind that was pasted, or that a reply gave. */
+  secrets = {};
   /** @type {Map<string, string>} Each commit keeps its nonce, or else a faked error would buy the host a new roll. */
   #nonces = new Map();
   #service;
@@ -71,7 +98,7 @@ export class Placeholders {
 
   /** @param {string} table */
   useTable(table) {
-    if (table !== this.#values.table) this.#values = { table };
+    if (table !== this.#values.table) this.#values = { table, organiser: this.#values.organiser };
   }
 
   /**
@@ -80,13 +107,19 @@ export class Placeholders {
    */
   async fill(request) {
     for (const [name, { word, advice }] of Object.entries(IN_PATH)) {
-      const place = new RegExp(`(?<=/(?:tables|records|calls|seats)/)${word}(?=[/?]|$)`);
+      const place = new RegExp(`(?<=/(?:tables|records|calls|seats|invites|organisers)/)${word}(?=[/?]|$)`);
       if (!place.test(request.url)) continue;
       const value = this.#values[/** @type {keyof IN_PATH} */ (name)];
       if (value === undefined) throw new Error(advice);
       request.url = request.url.replace(place, String(value));
     }
     const { url, body, headers } = request;
+    for (const [name, { path, advice }] of Object.entries(SECRETS)) {
+      if (!path.test(url.slice(this.#service.length)) || new Headers(headers).has("Authorization")) continue;
+      const secret = this.secrets[/** @type {keyof SECRETS} */ (name)];
+      if (!secret) throw new Error(advice);
+      headers.Authorization = `Bearer ${secret}`;
+    }
     if (!url.endsWith("/rolls") || typeof body !== "string") return;
     let text = body;
     if (fieldWith("commit", COMMIT).test(text))
@@ -97,7 +130,7 @@ export class Placeholders {
   }
 
   /**
-   * Notes the roll, the call or the seat that a reply tells of.
+   * Notes what a reply tells of that a later request may need.
    * @param {{ok: boolean, url: string, body?: any}} reply
    */
   note({ ok, url, body }) {
@@ -105,6 +138,12 @@ export class Placeholders {
     if (ok && url === `${table}/rolls`) this.#values.seq = body.record.seq;
     if (ok && url === `${table}/calls` && body.record) this.#values.call = body.record.seq;
     if (ok && url === `${table}/seats`) this.#values.seat = body.seat;
+    if (ok && url === `${table}/invites` && body.invite) this.#values.invite = body.invite;
+    const path = ok ? url.slice(this.#service.length) : "";
+    if (path === "/v1/organisers" && body.key) this.#values.organiser = body.organiser;
+    if (path.startsWith("/v1/organisers") && body?.key) this.secrets.organiser = body.key;
+    if (SECRETS.organiser.path.test(path)) this.secrets.wall = body.token;
+    if (/\/records\/\d+\/proof$/.test(path)) this.secrets.proof = body.token;
   }
 }
 
