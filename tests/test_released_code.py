@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.harness.convention import ask
 from tests.harness.game_night import TROLL, GameNight
 from tests.harness.processes import PATIENCE
 from tests.harness.service import Service
@@ -185,3 +186,22 @@ def test_the_released_commands_neither_publish_a_private_sheet_nor_roll_it_in_th
     status, output = released_command(*roll, "--visibility", "gm")
     assert (status, "7731" in output) == (0, True), output
     assert "Gnarlbeard" not in json.dumps([service.call(mara, "GET", path) for path in ("/records", "/sheets")])
+
+
+def test_the_released_commands_take_an_organisers_link_for_their_own_tables(service, released_command):
+    others = service.create_table("Elsewhere")
+    link = "--link", ask(service, "POST", "/organisers", service.host_key, {"name": "Saturday", "limit": 1})["link"]
+    status, output = released_command("table", "create", "Hall A", "--json", *link)
+    assert status == 0, output
+    gm = json.loads(output)
+    status, output = released_command("table", "create", "Hall B", *link)
+    assert (status, "You may have 1 table" in output) == (1, True), output
+
+    invite = service.call(gm, "POST", "/invites", {})
+    guest = ask(service, "POST", f"/tables/{gm['table']}/seats", invite["token"], {"name": "Mara"})
+    assert released_command("roll", "1d20", "--link", guest["link"])[0] == 0
+    status, output = released_command("table", "list", *link)
+    assert (status, "Hall A" in output, "Elsewhere" in output) == (0, True, False), output
+    deletions = [released_command("table", "delete", one["table"], "--yes", *link)[0] for one in (others, gm)]
+    assert deletions == [1, 0]
+    assert [one["table"] for one in ask(service, "GET", "/tables", service.host_key)["tables"]] == [others["table"]]

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from tests.cli.running import run, run_json
 from tests.golden.campaign import play
+from tests.harness.convention import open_convention
 from tests.harness.game_night import game_state
 from tests.harness.redis import RedisServer
 from tests.harness.service import Service
@@ -47,11 +48,12 @@ def _play(service, notes):
             seat["last"] = service.call(seat, "GET", "")["head"]["seq"]
             seat["entries"] = fingerprint(service, seat, seat["last"])
         game = {name: game_state(service, seats[name]) for name in ("open gm", "open player")}
+        convention = open_convention(service)
         service.stop()
     finally:
         service.kill()
     kept = {"host_key": service.host_key, "seats": seats, "request": request, "answer": answer, "game": game}
-    notes.write_text(json.dumps(kept, indent=1) + "\n")
+    notes.write_text(json.dumps(kept | {"convention": convention}, indent=1) + "\n")
 
 
 def _service(folder, *store):

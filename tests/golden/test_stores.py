@@ -10,6 +10,7 @@ import pytest
 from rollbridge.ledger.verifier import verify
 from tests.cli.running import run
 from tests.golden.stores import fingerprint
+from tests.harness.convention import assert_organiser_goes_on, assert_table_goes_on
 from tests.harness.game_night import assert_plays_on, game_state
 from tests.harness.redis import RedisServer
 from tests.harness.service import Service
@@ -39,10 +40,12 @@ def test_it_opens_whole_and_plays_on(opened):
     service, notes = opened
     seats = notes["seats"]
     gm, player = seats["open gm"], seats["open player"]
+    conventions = [notes["convention"]] if "convention" in notes else []
     _, listed = service.request("GET", "/v1/tables", notes["host_key"])
     assert {(table["table"], table.get("ended", False)) for table in listed["tables"]} == {
         (gm["table"], False),
         (seats["ended gm"]["table"], True),
+        *((kept["gm"]["table"], False) for kept in conventions),
     }
     for seat in seats.values():
         assert fingerprint(service, seat, seat["last"]) == seat["entries"]
@@ -59,6 +62,10 @@ def test_it_opens_whole_and_plays_on(opened):
     service.call(player, "POST", f"/records/{gm['last'] - 2}/keep", {"dice": [0, 1, 2, 3]})
     if "game" in notes:
         assert_plays_on(service, gm, player)
-    for seat in gm, seats["ended gm"]:
+    service.host_key = notes["host_key"]
+    for kept in conventions:
+        assert_organiser_goes_on(service, kept)
+        assert_table_goes_on(service, kept)
+    for seat in gm, seats["ended gm"], *(kept["gm"] for kept in conventions):
         report = verify(service.call(seat, "GET", "/log"), table=seat["table"])
         assert report.sound, report.problem
