@@ -15,7 +15,7 @@ import psutil
 from tests.harness.api import Api
 from tests.harness.processes import Child, free_port
 from tests.harness.redis import RedisServer
-from tests.harness.service import Service
+from tests.harness.service import HOST_KEY, Service
 
 HERE = Path(__file__).parent
 RIVALS = "peer", "floor", "stored floor"
@@ -71,14 +71,14 @@ class Subject:
         self.stack.callback(child.kill)
         return child.start()
 
-    def tables(self, count, seats, sheets=0):
-        """For each new table, the `table` and `token` of each seat."""
+    def tables(self, count, seats, sheets=0, key=HOST_KEY):
+        """For each new table, the `table` and `token` of each seat. `key` may be an organiser's."""
         if self.name in RIVALS:
             return [[{"table": secrets.token_hex(16), "token": ""}] * seats for _ in range(count)]
 
         async def one(api, turn):
             async with turn:
-                gm = await api.table()
+                gm = await api.table(key=key)
                 everyone = [gm] + [await gm.seat(f"Player {number}") for number in range(1, seats)]
                 for number in range(sheets):
                     assert (await gm.call("PUT", f"/sheets/{number}", {"values": {"dex": 3}})).status == 200

@@ -15,11 +15,12 @@ from rollbridge.systems import SYSTEMS
 from tests.harness.release import extract_release
 
 from .busy_table import busy_table
-from .figures import OURS, ratio
+from .figures import OURS, cpu, ratio
 from .macros import macro_length, macros
 from .neighbours import neighbours
 from .plain_ways import PLAIN_WAYS
 from .subjects import Load, Subject
+from .wall import wall
 
 SHARES = "server", "generator", "stolen"  # each of one core
 
@@ -30,11 +31,6 @@ def micros(turns, part):
 
 def busy(turns, part):
     return f"{median(turn[part] / turn['seconds'] for turn in turns):.0%}"
-
-
-def cpu(turn):
-    """The CPU µs of a roll, in the service and its Redis together."""
-    return (turn["server"] + turn["redis"]) / turn["rolls"] * 1e6
 
 
 def take_turns(loads, rounds, turn):
@@ -218,5 +214,5 @@ def hosted(rounds):
 
 
 _ALL = tables, crowd, latency, witnessed, neighbours, memory, engine, macros, macro_length
-_ALL += history, seats, busy_table, hosted, fast_paths, release
+_ALL += history, seats, busy_table, hosted, wall, fast_paths, release
 WORKS = {work.__name__: work for work in _ALL}
