@@ -74,7 +74,7 @@ async def limit(words: tuple[str, ...], connection: ConnectionOptions, as_json: 
     """Set how many tables an organiser may have. No table is deleted."""
     if len(words) < 2 or not words[-1].isdecimal():
         fail("Give the organiser and then the number of tables, as in: rollbridge organiser limit Ines 5", status=2)
-    tables = _LIMIT.convert(words[-1], None, None)
+    tables = _LIMIT.convert(int(words[-1]), None, None)
     found = await _look_up(words[:-1], connection)
     async with open_host(connection) as host:
         changed = await host.edit_organiser(found.organiser, limit=tables)
