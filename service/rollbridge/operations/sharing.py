@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 
 from rollbridge.dice import MAX_NUMBER
 from rollbridge.protocol.errors import RequestError
-from rollbridge.protocol.links import ProofLink
+from rollbridge.protocol.links import ProofLink, roll_of_proof_token
 from rollbridge.protocol.sharing import TranscriptQuery
 from rollbridge.tables import facts
 from rollbridge.tables.access import Caller
 from rollbridge.tables.facts import TableState
 from rollbridge.tables.rows import Row, Viewer
-from rollbridge.tables.sharing.proofs import place_of, proof_token
+from rollbridge.tables.sharing.proofs import proof_token
 from rollbridge.tables.sharing.transcript import WRITERS, TranscriptLine, belongs_in_transcript
 from rollbridge.tables.transaction import Transaction
 
@@ -35,7 +35,7 @@ async def make_proof(service: TableService, caller: Caller, seq: int) -> str:
 
 async def open_proof(service: TableService, token: str) -> AsyncIterator[bytes]:
     """Yield the JSON of the `Receipt` that a token opens. Every wrong token gets the same refusal."""
-    place, is_right = place_of(token), False
+    place, is_right = roll_of_proof_token(token), False
     if place:
         table, seq = place
         snapshot, rows = await service.store.read(table, [facts.TABLE]), await service.store.rows(table, seq, seq)

@@ -7,6 +7,7 @@
 - A roll's short proof link looks like https://dice.example/verify#p1.TOKEN.
 """
 
+import base64
 import re
 from urllib.parse import quote, unquote
 
@@ -23,12 +24,30 @@ _PROOF = re.compile(rf"{_OPENING}(https?://[^\s#]+?)/verify/?#p1\.([A-Za-z0-9]+)
 _HOST = re.compile(rf"{_OPENING}(https?://[^\s#]+?)/host/?#(?:([0-9a-f]{{48}}){_CLOSING}|([^\s<>\"'`]+)[\s<>\"'`]*)")
 _is_token = re.compile("[0-9a-f]{64}").fullmatch
 
+# These are the bytes of a proof token's parts. Their sum is a multiple of 5, so Base32 adds no padding.
+_TABLE, _SEQ, _MAC = 16, 4, 15
+
 SEAT_ID_DIGITS = 16
+PROOF_TOKEN_LENGTH = (_TABLE + _SEQ + _MAC) * 8 // 5
 
 
 def seat_of_token(token: str) -> str:
     """Return the seat id that a token starts with, or "" if the token is malformed. It does not check the token."""
     return token[:SEAT_ID_DIGITS] if _is_token(token) else ""
+
+
+def join_proof_token(table: str, seq: int, mac: bytes) -> str:
+    """Return a proof's token. It has only letters and digits, which no chat takes for markup or cuts off."""
+    return base64.b32encode(bytes.fromhex(table) + seq.to_bytes(_SEQ) + mac[:_MAC]).decode().lower()
+
+
+def roll_of_proof_token(token: str) -> tuple[str, int] | None:
+    """Return the table and the seq that a proof's token claims, or None if it is malformed. It checks nothing else."""
+    try:
+        raw = base64.b32decode(token, casefold=True)
+    except ValueError:
+        return None
+    return (raw[:_TABLE].hex(), int.from_bytes(raw[_TABLE:-_MAC])) if len(raw) == _TABLE + _SEQ + _MAC else None
 
 
 class SeatLink(Struct, frozen=True):

@@ -3,7 +3,7 @@
 An unknown field is an error, so that a misspelt `visibility` cannot make a roll public.
 """
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -30,6 +30,13 @@ Finite = Integer | Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 PublicId = Annotated[PrintableAscii, Meta(description="Random text that makes the request safe to resend. Public.")]
 PartIndex = Annotated[Whole, Meta(description="Which of a macro's `totals`, from 0.")]
 GrantId = Annotated[PrintableAscii, Meta(description="Random text that makes the request safe to resend.")]
+
+# A roll's visibility is None only if it was left out. A `null` is refused, since it may be a caller's failed attempt to
+# hide the roll.
+if TYPE_CHECKING:
+    _VisibilityOrNone = Visibility | None
+else:
+    _VisibilityOrNone = Visibility
 
 
 class Request(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -78,7 +85,7 @@ class RollRequest(Request, frozen=True):
     purpose: Annotated[Label, Meta(description="Shown to everyone, even for a hidden roll.")] | None = None
     character: Annotated[Name, Meta(description="The sheet whose values to use; `data` overrides them.")] | None = None
     data: Data | None = None
-    visibility: Annotated[Visibility, Meta(description="GMs see every roll; a roller, all but `blind`.")] | None = None
+    visibility: Annotated[_VisibilityOrNone, Meta(description="GMs see every roll; a roller, all but `blind`.")] = None
     id: Annotated[PrintableAscii, Meta(description="Public. By default the nonce, or else random.")] | None = None
     commit: Annotated[Hex64, Meta(description="The seat's pending commit.")] | None = None
     nonce: Annotated[PrintableAscii, Meta(description="Random, and the same until the commit is spent.")] | None = None

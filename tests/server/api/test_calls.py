@@ -146,8 +146,8 @@ async def test_ending_with_reveal_all_opens_the_targets(table):
 async def test_a_blind_call_takes_only_blind_answers_and_shows_the_roller_nothing(table):
     gm, mara, _ = table
     seq = await call(gm, target=10, blind=True, seats=[mara.id])
-    for visibility in None, "public", "gm":
-        assert (await mara.roll(call=seq, visibility=visibility)).refused == (400, "bad_request")
+    for fields in {}, {"visibility": "public"}, {"visibility": "gm"}:
+        assert "is blind" in (await mara.roll(call=seq, **fields)).message
     answer = await mara.roll("1d1 + 9", call=seq, visibility="blind")
     assert "passed" not in answer["text"]
     assert (await mara.call("GET", f"/calls/{seq}"))["seats"] == [{"seat": mara.id, "name": "Mara", "roll": seq + 1}]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rollbridge.client.errors import Refused
 from rollbridge.client.game.call_checks import check_call_entries, first_call_mismatch
@@ -25,6 +25,7 @@ class _RawCall(Struct):
     """The only part of the service's summary of a call that is read. The rest is worked out here."""
 
     entries: list[Any]
+    open: bool
 
 
 class CallRoutes(RollRoutes):
@@ -115,12 +116,13 @@ class CallRoutes(RollRoutes):
 
     async def read_call(self, seq: int) -> CallInfo:
         """Return who has answered a call and who has passed, as worked out here from checked entries."""
-        entries = []
-        for raw_entry in read_reply(await self._transport.call("GET", self._path("calls", seq)), _RawCall).entries:
+        entries, reply = [], read_reply(await self._transport.call("GET", self._path("calls", seq)), _RawCall)
+        for raw_entry in reply.entries:
             self._checker.note_seen(signed := await self._checker.check(raw_entry))
             if signed.entry:
                 entries.append(signed.entry)
             elif signed.seq == seq:
                 raise unreadable_answer(seq)
         call = check_call_entries(seq, entries)
-        return summarize_call(seq, entries, {seat: await self._describer.name_of(seat) for seat in call.seats})
+        info = summarize_call(seq, entries, {seat: await self._describer.name_of(seat) for seat in call.seats})
+        return replace(info, open=info.open and reply.open)  # The entries do not show that the table has ended.

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import Any
 
 import aiohttp
@@ -11,11 +11,9 @@ import msgspec
 from rollbridge.client.errors import BadLink, RollbridgeError, Unavailable, Unsound
 from rollbridge.client.transport import PATIENCE, Transport, path_of
 from rollbridge.ledger.verifier import Report, verify
-from rollbridge.protocol.links import ProofLink
+from rollbridge.protocol.links import PROOF_TOKEN_LENGTH, ProofLink, roll_of_proof_token
 
 MAX_RECEIPT_BYTES = 64 * 1024 * 1024
-
-_TOKEN_LENGTH = 56
 
 
 class ProvedRoll(msgspec.Struct, frozen=True):
@@ -50,11 +48,9 @@ def parse_proof_link(link: str) -> ProofLink:
 
 def _named_roll(token: str) -> tuple[str, int]:
     """Return the table's id and the roll's seq, with which a token starts."""
-    with suppress(ValueError):
-        if len(token) == _TOKEN_LENGTH:
-            raw = base64.b32decode(token, casefold=True)
-            return raw[:16].hex(), int.from_bytes(raw[16:20])
-    raise BadLink(f"That proof link is not whole. Copy all of it; it has {_TOKEN_LENGTH} characters after #p1.")
+    if named := roll_of_proof_token(token):
+        return named
+    raise BadLink(f"That proof link is not whole. Copy all of it; it has {PROOF_TOKEN_LENGTH} characters after #p1.")
 
 
 async def fetch_receipt(
