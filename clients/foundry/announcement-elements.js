@@ -1,8 +1,8 @@
 /** Builds the DOM elements of a call's live card, of a revealed target, and of a fight's order. */
 
+import { isSealed, publicSeats } from "../js/public-verdicts.js";
 import { describeTarget } from "../js/rollbridge.js";
 import { callOf } from "./announcements.js";
-import { isSealed, publicSeats } from "./call-verdicts.js";
 import { el, withTone } from "./elements.js";
 import { drawVerdict } from "./result-elements.js";
 import { seat } from "./seat.js";
@@ -56,7 +56,7 @@ function drawRevealedTarget(status) {
     el("div.title", status.record.purpose),
     el("div.formula", `The target of call #${status.seq} was`),
     withTone("plain", el("div.result", el("span.total", describeTarget(status)))),
-    el("div.rows", drawSeats(status, publicSeats(status))),
+    el("div.rows", drawSeats(status, publicSeats(status, seat))),
   ];
 }
 

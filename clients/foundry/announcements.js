@@ -5,19 +5,14 @@
  * them as forged.
  */
 
-import { publicSeats, rollsOf } from "./call-verdicts.js";
+import { isAnnouncement, startsFight } from "../js/announcements.js";
+import { publicSeats, rollsOf } from "../js/public-verdicts.js";
 import { seat } from "./seat.js";
 import { oneLine } from "./text.js";
 
 /** @import {CallStatus, Entry} from "../js/rollbridge.js" */
 
 const VERDICTS = { pass: "passed", tainted: "passed, tainted", fail: "failed", tie: "tied" };
-
-/** @param {Entry} entry */
-export function isAnnouncement({ record, contents }) {
-  if (record.kind === "unseal") return contents?.type === "target";
-  return record.kind === "call" || (record.kind === "initiative" && Boolean(record.order?.length));
-}
 
 /**
  * Return the number of the call that an entry makes, reveals or answers. For a reveal or a keep, its roll must be
@@ -33,27 +28,23 @@ export function callOf(entry) {
 
 /**
  * Load what an announcement's text needs, and return whether it is to be posted. Of a fight's records only the first
- * is, which is the one that shares no combatant with the record before it.
+ * is.
  * @param {Entry} entry
  */
 export async function prepareAnnouncement(entry) {
   const call = callOf(entry);
-  if (call !== undefined) {
-    for (const seq of rollsOf(await seat.loadCall(call))) await seat.load(seq);
-    return true;
-  }
-  const query = { kind: "initiative", before: entry.seq, order: /** @type {const} */ ("newest"), limit: 1 };
-  const [before] = (await seat.requireTable().history(query)).entries;
-  return !before?.record.order?.some(({ id }) => entry.record.order?.some((other) => other.id === id));
+  if (call === undefined) return startsFight(seat.requireTable(), entry);
+  for (const seq of rollsOf(await seat.loadCall(call))) await seat.load(seq);
+  return true;
 }
 
 /**
  * Return the lines that an announcement must have, and the verdicts that it may have. Verdicts can come later, as
  * seats answer and rolls are revealed.
  * @param {Entry} entry
- * @param {typeof publicSeats} [seatsOf] Gives the seats whose verdicts are listed.
+ * @param {(status: CallStatus) => CallStatus["seats"]} [seatsOf] Gives the seats whose verdicts are listed.
  */
-export function announcementText(entry, seatsOf = publicSeats) {
+export function announcementText(entry, seatsOf = (status) => publicSeats(status, seat)) {
   const status = seat.call(callOf(entry));
   const { seq, kind, order = [] } = entry.record;
   if (!status) return text([`Initiative (#${seq})`, ...order.map(({ name, score }) => `${name}: ${score}`)]);

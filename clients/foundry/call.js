@@ -1,13 +1,14 @@
 /** The function `call`, with which a GM's macro or chat command calls for a roll. */
 
 import { isPlainFormula, RollbridgeError } from "../js/rollbridge.js";
+import { withSeatIds } from "../js/seat-names.js";
 import { onOneCard } from "./chat-queue.js";
 import * as foundryApi from "./foundry-api.js";
 import { errorMessage } from "./link-dialog.js";
 import { defaultSystem, waitForSystem } from "./roll.js";
 import { seat } from "./seat.js";
 
-/** @import {CallRequest, Table} from "../js/rollbridge.js" */
+/** @import {CallRequest} from "../js/rollbridge.js" */
 
 /**
  * Call for a roll, and announce it. A seat may be given by its name. At a failure, show it to the user and reject.
@@ -20,7 +21,7 @@ export async function call(formula, options) {
       throw wrong('Give a formula and what it is for, like call("1d20 + @dex", {purpose: "Stealth"}).');
     const table = seat.requireTable();
     await waitForSystem(table);
-    const { seats, target } = options;
+    const { seats } = options;
     if (seats !== undefined && !Array.isArray(seats)) throw wrong('Give seats as a list, like ["Mara", "Tom"].');
     const system = options.system ?? defaultSystem(table, formula);
     const request = {
@@ -28,8 +29,7 @@ export async function call(formula, options) {
       formula,
       // Only the service can tell which kind of macro a text is.
       system: options.system ?? (isPlainFormula(formula, system) ? system : undefined),
-      seats: seats?.map((name) => seatId(table, name)),
-      target: typeof target === "object" && target?.seat ? { ...target, seat: seatId(table, target.seat) } : target,
+      ...withSeatIds(table.seats, options),
     };
     return await onOneCard({}, async (nextId) => {
       const entry = await table.call({ ...request, id: nextId() });
@@ -40,18 +40,6 @@ export async function call(formula, options) {
     foundryApi.notify("error", errorMessage(error));
     throw error;
   }
-}
-
-/**
- * @param {Table} table
- * @param {string} name A seat's name in any case, or its id.
- */
-function seatId(table, name) {
-  const playing = table.seats.filter(({ role }) => role !== "spectator");
-  const found = playing.filter((one) => one.seat === name || one.name.toLowerCase() === String(name).toLowerCase());
-  if (found.length === 1) return found[0].seat;
-  if (found.length) throw wrong(`Several seats are named ${name}. Make this call on the table's page.`);
-  throw wrong(`No seat is named ${name}. The seats are ${playing.map((one) => one.name).join(", ")}.`);
 }
 
 /** @param {string} advice */

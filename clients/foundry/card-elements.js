@@ -3,9 +3,10 @@
  * links and inline rolls, so users' text stays text.
  */
 
-import { describeCheck, describeEntry, describeMacro, describeRoll, encodeReceiptLink } from "../js/rollbridge.js";
+import { isAnnouncement } from "../js/announcements.js";
+import { describeCheck, describeEntry, describeMacro, describeRoll, parseProofLink } from "../js/rollbridge.js";
 import { drawAnnouncement } from "./announcement-elements.js";
-import { announcementText, isAnnouncement } from "./announcements.js";
+import { announcementText } from "./announcements.js";
 import { drawDie, drawGroup } from "./dice-elements.js";
 import { el, withTone } from "./elements.js";
 import * as foundryApi from "./foundry-api.js";
@@ -318,15 +319,15 @@ function drawFindings(entry, graded = [entry]) {
 }
 
 /**
- * Open a roll's receipt in the verifier, or save it as a file if it is too large for a link.
+ * Open a roll's proof link. An older service has only the long one, so there a large receipt is saved as a file.
  * @param {Table} table
  * @param {number} seq
  */
 async function openReceipt(table, seq) {
-  const receipt = await table.receipt(seq);
-  const link =
-    new Blob([JSON.stringify(receipt)]).size <= MAX_RECEIPT && (await encodeReceiptLink(table.publicUrl, receipt));
-  if (link && link.length <= MAX_LINK) return void open(link, "_blank", "noopener");
+  const link = await table.proofLink(seq);
+  const receipt = parseProofLink(link) ? undefined : await table.receipt(seq);
+  const fits = !receipt || (link.length <= MAX_LINK && new Blob([JSON.stringify(receipt)]).size <= MAX_RECEIPT);
+  if (fits) return void open(link, "_blank", "noopener");
   foundryApi.saveJson(`rollbridge-receipt-${seq}.json`, receipt);
   const advice = `Check it at ${table.publicUrl}/verify.`;
   foundryApi.notify("info", `This receipt is too large for a link, so it was saved as a file. ${advice}`);

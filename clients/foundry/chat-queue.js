@@ -6,7 +6,8 @@
  * have the same id, and Foundry keeps only one.
  */
 
-import { announcementText, isAnnouncement, prepareAnnouncement } from "./announcements.js";
+import { isAnnouncement } from "../js/announcements.js";
+import { announcementText, prepareAnnouncement } from "./announcements.js";
 import * as foundryApi from "./foundry-api.js";
 import {
   ID_PREFIXES,

@@ -32,7 +32,7 @@ const HELP = [
   "/rb target:15 1d20+5 says hit or miss, and /rb show:total 1d20+7 shows a hidden roll's total.",
   "/rb call target:15 1d20 + @dex # Stealth calls for a roll. Add sealed, blind, under, seats:Mara,Tom or against:Tom.",
   "/rb call:12 1d20+5 answers call #12.",
-  "/rb join changes your seat.",
+  "/rb join changes your seat, or copies its link.",
 ];
 
 /**
@@ -50,7 +50,7 @@ export function handleCommand(typed) {
 async function run(commands) {
   for (const command of commands) {
     // A link must never go out as a formula or a label, wherever it was pasted.
-    const link = /https?:\/\/\S+\/(table|host)\/?#\S+/.exec(command)?.[0];
+    const link = /https?:\/\/\S+\/(table|join|host)\/?#\S+/.exec(command)?.[0];
     if (link || /^join\b/i.test(command)) return askForLink(link ?? command.slice(4).trim());
     const isCall = CALL.test(command);
     const { times, rest, options, problem } = readWords(command.replace(CALL, ""), isCall);

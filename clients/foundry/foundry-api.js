@@ -81,7 +81,7 @@ export function start(on) {
     readyGame().settings.registerMenu("rollbridge", "link", {
       name: "Your seat",
       label: "Join a table",
-      hint: "Paste the link that your GM sent you. It stays in this browser.",
+      hint: "Paste the invite or link that your GM sent you. It stays in this browser.",
       icon: "fa-solid fa-dice-d20",
       restricted: false,
       type: class extends foundry.applications.api.ApplicationV2 {
@@ -288,6 +288,15 @@ export function targetedActor() {
   return token?.actor ?? undefined;
 }
 
+export function userName() {
+  return readyGame().user.name;
+}
+
+/** @param {string} text */
+export function copyText(text) {
+  return readyGame().clipboard.copyPlainText(text);
+}
+
 /** Say who the active GM is. That user posts the rolls that were made outside Foundry. */
 export function activeGM() {
   const { activeGM } = readyGame().users;
@@ -295,8 +304,8 @@ export function activeGM() {
 }
 
 /**
- * Return what this browser has saved for this world and user: the seat's `link`, the id of the user's main `tab`, and
- * `settled`, the record up to which nothing is left to post.
+ * Return what this browser has saved for this world and user: the seat's `link`, what became of the last invite
+ * (`invited`), the id of the user's main `tab`, and `settled`, the record up to which nothing is left to post.
  */
 export function saved() {
   return readyGame().settings.get("rollbridge", "seats")[userKey()] ?? {};

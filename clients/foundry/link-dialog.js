@@ -1,7 +1,9 @@
-/** Asks for the user's link, joins its table, and tells the user when the connection fails or returns. */
+/** Asks for a link or an invite, joins its table, and tells the user when the connection fails or returns. */
 
-import { connect } from "../js/rollbridge.js";
+import { seatLinkText } from "../js/guest.js";
+import { connect, isInviteLink, parseLink } from "../js/rollbridge.js";
 import * as foundryApi from "./foundry-api.js";
+import { askForName } from "./invite-dialog.js";
 import { seat } from "./seat.js";
 
 /** @import {Table} from "../js/rollbridge.js" */
@@ -9,8 +11,9 @@ import { seat } from "./seat.js";
 const ROLES = { gm: "a GM", player: "a player", spectator: "a spectator" };
 // The user is not told of an outage that is shorter than this many milliseconds.
 const OUTAGE_NOTICE_DELAY = 3000;
-const INVITATION =
-  "Paste the link that your GM sent you. It is yours alone, and stays in this browser. To come back here, type /rb join.";
+const PROMPT =
+  "Paste the link or invite that your GM sent you. It stays in this browser. To come back here, type /rb join.";
+const KEEP_LINK = "Your own link opens this seat on the table's page. Copy it before you leave, or join another table.";
 
 let isAsking = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -46,16 +49,36 @@ async function askUntilValid(problem) {
   const { table } = seat;
   const answer = await foundryApi.showDialog({
     title: "Join a Rollbridge table",
-    lines: [problem, table?.state === "live" ? describeSeat(table) : "", INVITATION].filter(Boolean),
+    lines: [problem, table?.state === "live" ? `${describeSeat(table)} ${KEEP_LINK}` : "", PROMPT].filter(Boolean),
     field: "Your link",
-    buttons: { join: "Join", ...(table && { leave: "Leave the table" }), later: "Not now" },
+    buttons: { join: "Join", ...(table && { copy: "Copy my link", leave: "Leave the table" }), later: "Not now" },
   });
   if (answer?.button === "join") {
     const next = await tryLink(answer.text);
     if (next !== undefined) await askUntilValid(next);
-  } else if (answer?.button === "leave" || foundryApi.saved().link === undefined) {
-    await foundryApi.save({ link: "" });
+  } else if (answer?.button === "copy") {
+    await foundryApi.copyText(seatLinkText(parseLink(foundryApi.saved().link ?? "")));
+    foundryApi.notify("info", "Your link is copied. Whoever has it can roll as you, so never paste it into chat.");
+  } else if (answer?.button === "leave") {
+    await foundryApi.save({ link: "", invited: undefined });
     joinTable("");
+  } else if (foundryApi.saved().link === undefined) {
+    await foundryApi.save({ link: "" });
+  }
+}
+
+/**
+ * @param {string} invite
+ * @returns {Promise<string | undefined>} What went wrong. It is empty if the user wants to paste another link.
+ */
+async function tryInvite(invite) {
+  try {
+    const { link, button } = await askForName(invite);
+    if (!link) return button === "back" ? "" : undefined;
+    const problem = await tryLink(link);
+    return problem && `${problem} Your seat is kept: paste the invite again to reach it.`;
+  } catch (error) {
+    return errorMessage(error);
   }
 }
 
@@ -65,6 +88,7 @@ async function askUntilValid(problem) {
  * @returns {Promise<string | undefined>} What is wrong with the link, or undefined if it worked.
  */
 async function tryLink(link) {
+  if (isInviteLink(link)) return tryInvite(link);
   try {
     const trial = await connect(link);
     trial.close();

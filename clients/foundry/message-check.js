@@ -2,8 +2,9 @@
  * Checks a chat message against the entries that this browser has checked itself. Nothing in the message is trusted.
  */
 
-import { announcementText, callOf, isAnnouncement } from "./announcements.js";
-import { rollsOf } from "./call-verdicts.js";
+import { isAnnouncement } from "../js/announcements.js";
+import { rollsOf } from "../js/public-verdicts.js";
+import { announcementText, callOf } from "./announcements.js";
 import { resultsOf } from "./fulfilment.js";
 import {
   CHECKED_LINES,
@@ -66,7 +67,7 @@ export function checkMessage(message) {
   if (entries.length < refs.length) return { kind: "forged", entries: [] };
   const calls = entries.flatMap((entry) => callOf(entry) ?? []);
   const missingCalls = calls.filter((seq) => !seat.call(seq));
-  const answers = calls.flatMap((seq) => seat.call(seq) ?? []).flatMap(rollsOf);
+  const answers = calls.flatMap((seq) => seat.call(seq) ?? []).flatMap((status) => rollsOf(status));
   const missingAnswers = answers.filter((seq) => seat.entry(seq) === undefined);
   if (missingCalls.length || missingAnswers.length) return awaiting({ missingCalls, missing: missingAnswers });
   const checkText = isAnnouncement(entries[0]) ? checkAnnouncement : checkCard;

@@ -1,5 +1,6 @@
 /** Builds the DOM elements of a roll's result: its total, whether it hit, and how it answers a call. */
 
+import { isSealed, publicSeats } from "../js/public-verdicts.js";
 import {
   describeEntry,
   describeRoll,
@@ -10,7 +11,6 @@ import {
   targetResult,
 } from "../js/rollbridge.js";
 import { callOf } from "./announcements.js";
-import { isSealed, publicSeats } from "./call-verdicts.js";
 import { el, withTone } from "./elements.js";
 import { isHidden } from "./message-data.js";
 import { seat } from "./seat.js";
@@ -73,7 +73,7 @@ export function drawAnswer(entry) {
   const find = (/** @type {CallStatus["seats"]} */ seats) =>
     seats.find(({ roll }) => roll === (entry.record.of ?? entry.seq));
   const own = find(status.seats);
-  const judged = isHidden(entry) && !isSealed(status) ? own : find(publicSeats(status));
+  const judged = isHidden(entry) && !isSealed(status) ? own : find(publicSeats(status, seat));
   const isOpponent = typeof status.target === "object" && own !== undefined && status.target.seat === own.seat;
   const target = isSealed(status) ? "a sealed target" : !isOpponent && describeTarget(status);
   const note = el("span.note", `Answers call #${status.seq}${target ? `, against ${target}` : ""}`);

@@ -3,19 +3,14 @@
  * only of what every seat may see, though it is a GM who posts them.
  */
 
+import { startsFight } from "../js/announcements.js";
+import { withPublicVerdicts } from "../js/public-verdicts.js";
 import { describeTarget, describeVerdict } from "../js/rollbridge.js";
-import { withPublicVerdicts } from "./call-verdicts.js";
 import { template } from "./card.js";
 import { escapeForChat } from "./chat-text.js";
 
 /** @import {CalledSeat, Entry, Table} from "../js/rollbridge.js" */
 /** @import {Card} from "./types.js" */
-
-/** @param {Entry} entry */
-export function isAnnouncement({ record, contents }) {
-  if (record.kind === "unseal") return contents?.type === "target";
-  return record.kind === "call" || (record.kind === "initiative" && Boolean(record.order?.length));
-}
 
 /**
  * @param {Table} table
@@ -65,14 +60,4 @@ function verdictOf({ roll, verdict }, isOpen) {
 /** @param {string[]} texts */
 function lines(texts) {
   return texts.map(escapeForChat).join("%NEWLINE%");
-}
-
-/**
- * A fight's first record is the one that shares no combatant with the record before it.
- * @param {Table} table
- * @param {Entry} entry
- */
-async function startsFight(table, { seq, record }) {
-  const [before] = (await table.history({ kind: "initiative", before: seq, order: "newest", limit: 1 })).entries;
-  return !before?.record.order?.some(({ id }) => record.order?.some((other) => other.id === id));
 }

@@ -3,8 +3,8 @@
  * They are stored like any other notice, so they outlast a reload.
  */
 
+import { isSealed } from "../js/public-verdicts.js";
 import { describeTarget, describeVerdict } from "../js/rollbridge.js";
-import { isSealed } from "./call-verdicts.js";
 import { shortened } from "./chat-text.js";
 
 /** @import {CalledSeat, CallStatus, Table} from "../js/rollbridge.js" */

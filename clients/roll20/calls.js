@@ -1,6 +1,6 @@
 /** Makes a GM's call from a command, and finds the sheet with which a seat answers one. */
 
-import { badLine } from "./command-options.js";
+import { withSeatIds } from "../js/seat-names.js";
 
 /** @import {CallRequest, Table} from "../js/rollbridge.js" */
 
@@ -11,24 +11,8 @@ const NAME = /[@%]\{(?!target\|)([^{}]+)\}|@[\p{L}_]/giu;
  * @param {Table} table
  * @param {CallRequest} request Its seats are names.
  */
-export function makeCall(table, { seats, target, ...request }) {
-  return table.call({
-    ...request,
-    seats: seats?.map((name) => seatId(table, name)),
-    target: typeof target === "object" && target.seat ? { seat: seatId(table, target.seat) } : target,
-  });
-}
-
-/**
- * @param {Table} table
- * @param {string} name
- */
-function seatId(table, name) {
-  const playing = table.seats.filter(({ role }) => role !== "spectator");
-  const found = playing.filter((one) => one.name.toLowerCase() === name.toLowerCase());
-  if (found.length === 1) return found[0].seat;
-  if (found.length) throw badLine(`Several seats are named ${name}. Make this call on the table's page.`);
-  throw badLine(`No seat is named ${name}. The seats are ${playing.map((one) => one.name).join(", ")}.`);
+export function makeCall(table, request) {
+  return table.call({ ...request, ...withSeatIds(table.seats, request) });
 }
 
 /**

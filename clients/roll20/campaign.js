@@ -5,18 +5,20 @@
  * repeated if the browser stops the service worker at any point.
  */
 
-import { connect, join, parseLink, RollbridgeError } from "../js/rollbridge.js";
+import { visitTable } from "../js/guest.js";
+import { join, RollbridgeError } from "../js/rollbridge.js";
 import { AttributeReader } from "./attributes.js";
 import { followCalls, isCallNotice } from "./call-notices.js";
 import { warningNotice } from "./card.js";
 import { followTable } from "./relay.js";
 import { RollQueue } from "./roll-queue.js";
 
-/** @import {Entry, Storage, Table} from "../js/rollbridge.js" */
+/** @import {Entry, SeatLink, Storage, Table} from "../js/rollbridge.js" */
 /** @import {Card, FromNotice, FromPage, Notice, Saved, Summary, ToTab} from "./types.js" */
 /** @typedef {{lastUsed: number, send: (message: ToTab) => void}} Tab */
 
 export const KEY_PREFIX = "campaign.";
+const MAX_NAME = 100;
 const MAX_NOTICES = 50;
 const MAX_WARNINGS = 20;
 const MUTE_DURATION = 6 * 3_600_000;
@@ -29,7 +31,7 @@ const FAILURES = {
 };
 
 /** @type {Storage} */
-const storage = {
+export const storage = {
   get: async (key) => (await chrome.storage.local.get(key))[key],
   set: (key, value) => chrome.storage.local.set({ [key]: value }),
 };
@@ -42,6 +44,8 @@ export class Campaign {
   table;
   /** @type {Set<Tab>} */
   tabs = new Set();
+  /** The user's name in Roll20, if its page has told it. */
+  player = "";
   attributes = new AttributeReader(() => this.#latestTab);
   #id;
   #changed;
@@ -82,7 +86,7 @@ export class Campaign {
 
   /** @returns {Summary} */
   get summary() {
-    const { title, relay, pairing } = this.saved;
+    const { title, relay, pairing, invited } = this.saved;
     const seat = pairing && { url: pairing.url, name: pairing.name, who: pairing.who, role: pairing.role };
     const { state, error, lastSeen } = this.table ?? {};
     const kept = state === "diverged" ? lastSeen : undefined;
@@ -92,6 +96,7 @@ export class Campaign {
       open: this.tabs.size > 0,
       relay,
       seat,
+      hasLink: Boolean(pairing ?? invited?.seat),
       state,
       problem: error?.message,
       lastSeen: kept,
@@ -122,6 +127,7 @@ export class Campaign {
    */
   async handleMessage(tab, message) {
     if (message.type === "used") return void (tab.lastUsed = message.lastUsed);
+    if (message.type === "player") return void (this.player = String(message.name).slice(0, MAX_NAME));
     if (message.type === "attributes") return this.attributes.receive(message);
     if (message.type === "line") this.#queue.take(message.line);
     if (message.type === "posted") this.#posted(message.key, message.shown);
@@ -132,14 +138,10 @@ export class Campaign {
     await this.#queue.run();
   }
 
-  /** @param {string} text A seat's link. */
-  async pair(text) {
-    const link = parseLink(text);
-    // This trial connection ignores what is stored, so that pairing works even if the table's history has changed. The
-    // user is asked about the history afterwards.
-    const table = await connect(link, { storage: { get() {}, set() {} } });
-    table.close();
-    const { seat, role, name, seats, head } = table;
+  /** @param {SeatLink} link */
+  async pair(link) {
+    // If the table's history has changed, the user is asked about that afterwards.
+    const { seat, role, name, seats, head } = await visitTable(link);
     if (role === "spectator") {
       throw new RollbridgeError(
         "forbidden",
@@ -157,6 +159,7 @@ export class Campaign {
     this.#reset(-1);
     this.#queue.cancel();
     delete this.saved.pairing;
+    delete this.saved.invited;
     this.#rejoin();
     await this.save();
   }

@@ -7,7 +7,7 @@ import { headingOf, noticeLines, templateRows } from "./macro-rows.js";
 import { describeResult, resultRows } from "./result-rows.js";
 
 /** @import {Entry, LogRecord, Roll, Warning} from "../js/rollbridge.js" */
-/** @import {Answered} from "./call-verdicts.js" */
+/** @import {Answered} from "./call-answers.js" */
 /** @import {Card, Notice} from "./types.js" */
 
 const BOLD_ROWS = ["Natural", "Verdict"];

@@ -29,7 +29,7 @@ const LINK = /[0-9a-f]{32}\.[\w-]{16}|\/host\/?#/;
 const CALL = /^\s*call(?=\s|$)/;
 
 /**
- * Whether a line holds a seat's or host's link, and so must not be sent, stored or shown.
+ * Whether a line holds an invite, or a seat's or host's link, and so must not be sent, stored or shown.
  * @param {string} text
  */
 export function holdsLink(text) {

@@ -31,6 +31,7 @@
   let firstMessageAt = 0;
   let lastUsed = 0;
   let announced = false;
+  let player = "";
   /** @type {Set<string>} The keys of the whispers in which Roll20 has yet to fill in attributes. */
   const awaitedWhispers = new Set();
 
@@ -58,6 +59,13 @@
     announced = sendToExtension({ type: "game", id: String(id ?? title), title, lastUsed });
   }
 
+  /** Tell the extension the user's name in this game, which Roll20 loads late. It is offered as the name for a seat. */
+  function announcePlayer() {
+    const name = Reflect.get(window, "currentPlayer")?.attributes?.displayname;
+    if (announced && typeof name === "string" && name !== player && sendToExtension({ type: "player", name }))
+      player = name;
+  }
+
   /**
    * Record that the user has just used this tab.
    * @param {Event} event
@@ -67,6 +75,7 @@
     if (!event.isTrusted || (event.type === "blur" && document.activeElement?.tagName !== "IFRAME")) return;
     lastUsed = Date.now();
     announce();
+    announcePlayer();
     sendToExtension({ type: "used", lastUsed });
   }
 
@@ -154,6 +163,7 @@
   /** Pass on the `rollbridge` lines of the user's own new messages. */
   function readLog() {
     announce();
+    announcePlayer();
     for (const message of document.querySelectorAll(`${LOG} div.message[data-messageid]`)) {
       const id = message.getAttribute("data-messageid") ?? "";
       if (seen.has(id)) continue;

@@ -1,6 +1,6 @@
 /** The popup, which is also the options page. It lists each game with the seat that the game is paired with. */
 
-/** @import {FromPopup, Summary} from "./types.js" */
+/** @import {FromPopup, Summary, ToPopup} from "./types.js" */
 
 const STATES = {
   connecting: ["Connecting", ""],
@@ -9,6 +9,7 @@ const STATES = {
   diverged: ["History changed", "bad"],
   closed: ["Needs a new link", "bad"],
 };
+const COPIED = "Copied. It opens your seat on the table's page. Whoever has it can roll as you, so keep it out of chat.";
 
 /** @type {Map<string, Game>} */
 const games = new Map();
@@ -18,27 +19,26 @@ class Game {
   element = /** @type {HTMLElement} */ (document.querySelector("template")?.content.firstElementChild?.cloneNode(true));
   #summary;
   #changing = false;
+  /** Whether the link's field holds an invite that waits for a name. */
+  #naming = false;
 
   /** @param {Summary} summary */
   constructor(summary) {
     const { id } = summary;
     this.#summary = summary;
     const [link, relay] = [this.#part("link"), this.#part("relay")];
-    const pair = async () => {
-      this.#part("pair").disabled = true;
-      if (await this.#request({ type: "pair", id, link: link.value })) [link.value, this.#changing] = ["", false];
-      this.#part("pair").disabled = false;
-      this.show();
-    };
-    this.#part("form").onsubmit = (event) => (event.preventDefault(), pair());
+    this.#part("form").onsubmit = (event) => (event.preventDefault(), this.#pair());
+    this.#part("naming").onsubmit = (event) => (event.preventDefault(), this.#pair(this.#part("name").value));
+    link.oninput = () => ((this.#naming = false), this.show());
     link.onpaste = (event) => {
       event.preventDefault();
       link.value = event.clipboardData?.getData("text") ?? "";
-      pair();
+      this.#pair();
     };
     relay.onchange = () => this.#request({ type: "relay", id, on: relay.checked });
     this.#part("accept").onclick = () => this.#request({ type: "accept", id });
     this.#part("forget").onclick = () => this.#request({ type: "forget", id });
+    this.#part("copy").onclick = () => this.#copyLink();
     this.#part("change").onclick = () => {
       this.#changing = true;
       this.show();
@@ -48,7 +48,7 @@ class Game {
 
   show(summary = this.#summary) {
     this.#summary = summary;
-    const { title, seat, state, problem, relay, lastSeen } = summary;
+    const { title, seat, hasLink, state, problem, relay, lastSeen } = summary;
     const [words, tone] = state ? STATES[state] : [seat ? "Not open" : "Not paired", ""];
     const asks = !seat || state === "closed" || this.#changing;
     const texts = {
@@ -57,12 +57,15 @@ class Game {
       seat: seat && `${seat.who}${seat.role === "gm" && seat.who !== "GM" ? " (GM)" : ""} at ${seat.name}`,
       url: seat?.url,
       trouble: problem,
-      prompt: seat ? "Paste the new link" : "Paste your seat's link",
+      prompt: seat ? "Paste the new link or invite" : "Paste your seat's link, or an invite",
     };
     const shown = {
       form: asks,
+      pair: !this.#naming,
+      naming: asks && this.#naming,
       change: !asks,
-      paired: seat,
+      forget: seat,
+      paired: hasLink,
       relaying: seat?.role === "gm",
       diverged: state === "diverged",
       save: lastSeen,
@@ -78,17 +81,44 @@ class Game {
     this.#part("link").focus();
   }
 
+  /** @param {string} [name] The name for an invite's seat. */
+  async #pair(name) {
+    const [link, field] = [this.#part("link"), this.#part("name")];
+    const buttons = [this.#part("pair"), this.#part("join")];
+    for (const button of buttons) button.disabled = true;
+    const answer = await this.#request({ type: "pair", id: this.#summary.id, link: link.value, name });
+    for (const button of buttons) button.disabled = false;
+    this.#naming = answer.name !== undefined;
+    if (!this.#naming && !answer.problem) [link.value, this.#changing] = ["", false];
+    field.value = answer.name ?? "";
+    this.show();
+    if (this.#naming) (field.focus(), field.select());
+  }
+
+  async #copyLink() {
+    const { link } = await this.#request({ type: "link", id: this.#summary.id });
+    if (!link) return;
+    try {
+      await navigator.clipboard.writeText(link);
+      this.#part("note").textContent = COPIED;
+    } catch {
+      this.#part("refusal").textContent = "The browser did not allow copying. Press Copy my link again.";
+    }
+  }
+
   /**
-   * Send a request to the service worker, and return whether it succeeded. If it failed, show the reason.
+   * Send a request to the service worker, and show any problem or note in its answer.
    * @param {FromPopup} request
    */
   async #request(request) {
-    this.#part("refusal").textContent = "";
-    const { problem = "" } = await chrome.runtime
+    this.#part("refusal").textContent = this.#part("note").textContent = "";
+    /** @type {ToPopup} */
+    const answer = await chrome.runtime
       .sendMessage(request)
       .catch(() => ({ problem: "The extension was restarting. Try again." }));
-    this.#part("refusal").textContent = problem;
-    return !problem;
+    this.#part("refusal").textContent = answer.problem ?? "";
+    this.#part("note").textContent = answer.note ?? "";
+    return answer;
   }
 
   /** @param {string} name */

@@ -6,8 +6,9 @@
  * has turned on the relay posts everything else.
  */
 
-import { announcementCard, isAnnouncement } from "./announcements.js";
-import { readAnswer } from "./call-verdicts.js";
+import { isAnnouncement } from "../js/announcements.js";
+import { announcementCard } from "./announcements.js";
+import { readAnswer } from "./call-answers.js";
 import { cardFor, hiddenNotice, isPublic } from "./card.js";
 import { ID_PREFIX, STALE_AFTER } from "./roll-queue.js";
 

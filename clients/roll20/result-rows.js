@@ -1,5 +1,6 @@
 /** Words what a roll came to beyond its total: a natural high or low, a hit or a miss, and how it answers a call. */
 
+import { isSealed } from "../js/public-verdicts.js";
 import {
   describeEntry,
   describeRoll,
@@ -9,10 +10,9 @@ import {
   naturalOf,
   targetResult,
 } from "../js/rollbridge.js";
-import { isSealed } from "./call-verdicts.js";
 
 /** @import {Entry, Roll} from "../js/rollbridge.js" */
-/** @import {Answered} from "./call-verdicts.js" */
+/** @import {Answered} from "./call-answers.js" */
 
 const SIGNS = { high: "★", low: "✕" };
 /** A game gives these outcomes against its default test, which is not the one that a sealed call is judged by. */

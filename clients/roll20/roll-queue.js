@@ -7,7 +7,7 @@
 
 import { isSeatLost } from "../js/rollbridge.js";
 import { attributesIn } from "./attributes.js";
-import { readAnswer } from "./call-verdicts.js";
+import { readAnswer } from "./call-answers.js";
 import { makeCall, needsSheet, onlySheet } from "./calls.js";
 import { cardFor, choiceNotice, hiddenNotice, isPublic, repeatCard } from "./card.js";
 import { commandOf, holdsLink } from "./command.js";
@@ -146,7 +146,7 @@ export class RollQueue {
       : "The service is slow to answer.";
     const why = pairing
       ? (table?.error?.message ?? (this.#slow && delay))
-      : "This game is not paired with a table. Open Rollbridge, and paste your seat's link.";
+      : "This game is not paired with a table. Open Rollbridge, and paste your invite or link.";
     if (!orders.length || !why) return undefined;
     const needsUser = !pairing || this.#campaign.isStopped;
     const count = orders.length === 1 ? "1 roll is waiting" : `${orders.length} rolls are waiting`;

@@ -8,11 +8,13 @@
 /* global showNotices */
 
 (() => {
-  const FROM_PAGE = ["game", "used", "line", "posted", "attributes"];
+  const FROM_PAGE = ["game", "used", "player", "line", "posted", "attributes"];
   /** @type {Map<string, import("./types.js").FromPage>} */
   const unacknowledged = new Map();
   /** @type {Extract<import("./types.js").FromPage, {type: "game"}> | undefined} */
   let game;
+  /** @type {import("./types.js").FromPage | undefined} */
+  let player;
   /** @type {chrome.runtime.Port | undefined} */
   let port;
 
@@ -34,7 +36,7 @@
       port = undefined;
       setTimeout(connect, 250);
     });
-    for (const message of [game, ...unacknowledged.values()]) if (message) send(message);
+    for (const message of [game, player, ...unacknowledged.values()]) if (message) send(message);
   }
 
   /** @param {import("./types.js").ToTab} message */
@@ -66,6 +68,7 @@
       return connect();
     }
     if (message.type === "used" && game) game.lastUsed = message.lastUsed;
+    if (message.type === "player") player = message;
     if (message.type === "line") {
       if (!chrome.runtime?.id) return showReloadNotice();
       unacknowledged.set(message.line.id, message);

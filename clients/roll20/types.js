@@ -58,6 +58,7 @@
  * @typedef {object} Saved
  * @property {string} title
  * @property {SeatLink & {seat: string, name: string, who: string, role: Role}} [pairing] `name` is the table's.
+ * @property {import("../js/guest.js").Invited} [invited] What became of the last invite.
  * @property {boolean} relay
  * @property {number} after The number of the last record that was handled.
  * @property {number} [hushed] Until this time, the user is not warned of rolls made on their seat from elsewhere.
@@ -71,6 +72,7 @@
 /**
  * @typedef {{type: "game", id: string, title: string, lastUsed: number} | {type: "used", lastUsed: number} |
  *   {type: "line", line: Line} | {type: "posted", key: string, shown: boolean} |
+ *   {type: "player", name: string} |
  *   {type: "attributes", key: string, values: string[], hasRoll20Dice: boolean}} FromPage
  */
 /**
@@ -90,6 +92,7 @@
  * @property {boolean} open
  * @property {boolean} relay
  * @property {{url: string, name: string, who: string, role: Role}} [seat]
+ * @property {boolean} hasLink There is a seat whose link the user can copy.
  * @property {State} [state]
  * @property {string} [problem]
  * @property {LogRecord} [lastSeen]
@@ -97,8 +100,17 @@
 
 /**
  * @typedef {{id: string} & (
- *   {type: "pair", link: string} | {type: "relay", on: boolean} | {type: "accept"} | {type: "forget"}
+ *   {type: "pair", link: string, name?: string} | {type: "relay", on: boolean} | {type: "accept" | "forget" | "link"}
  * )} FromPopup
+ */
+
+/**
+ * The answer to a request from the popup.
+ * @typedef {object} ToPopup
+ * @property {string} [problem]
+ * @property {string} [note]
+ * @property {string} [name] The invite needs a name, and this is the one to offer.
+ * @property {string} [link] The seat's own link.
  */
 
 export {};

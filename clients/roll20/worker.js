@@ -4,8 +4,9 @@
  */
 
 import { Campaign, KEY_PREFIX } from "./campaign.js";
+import { ownLink, pairWith } from "./pairing.js";
 
-/** @import {FromNotice, FromPage, FromPopup, Saved} from "./types.js" */
+/** @import {FromNotice, FromPage, FromPopup, Saved, ToPopup} from "./types.js" */
 
 /** @type {Map<string, Campaign>} */
 const campaigns = new Map();
@@ -76,28 +77,30 @@ function serveTab(port) {
   });
 }
 
-/** @param {FromPopup} request */
+/**
+ * @param {FromPopup} request
+ * @returns {Promise<ToPopup>}
+ */
 async function handlePopupRequest(request) {
   await loaded;
   const campaign = campaigns.get(request.id);
   if (!campaign) throw new Error("That game is no longer open. Open it in Roll20, and try again.");
-  if (request.type === "pair") await campaign.pair(request.link);
+  if (request.type === "pair") return pairWith(campaign, request, [...campaigns.values()]);
+  if (request.type === "link") return { link: ownLink(campaign) };
   if (request.type === "forget") await campaign.forget();
   if (request.type === "accept") await campaign.acceptHistory();
   if (request.type === "relay") {
     campaign.saved.relay = request.on;
     await campaign.save();
   }
+  return {};
 }
 
 chrome.runtime.onConnect.addListener((port) => (isPopup(port.sender) ? servePopup(port) : serveTab(port)));
 
 chrome.runtime.onMessage.addListener((request, sender, answer) => {
   if (!isPopup(sender)) return false;
-  handlePopupRequest(request).then(
-    () => answer({}),
-    (error) => answer({ problem: error.message }),
-  );
+  handlePopupRequest(request).then(answer, (error) => answer({ problem: error.message }));
   return true;
 });
 

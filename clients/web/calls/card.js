@@ -1,5 +1,6 @@
 /** Draws a call's card: what was asked, and how each seat has fared as far as this seat may know. */
 
+import { isSealed } from "../../js/public-verdicts.js";
 import { describeEntry, describeRoll, describeTarget, describeVerdict, HOSTS_WORD } from "../../js/rollbridge.js";
 import { button, confirm, toast } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
@@ -20,7 +21,6 @@ export function drawCall(context, entry, { mayAsk, footer }) {
   const { record, seq, who } = entry;
   const call = followUps.answers.statusOfCall(seq);
   const target = call && describeTarget(call);
-  const isSealed = Boolean(record.sealed) && call?.unsealed === undefined;
   const seats = call?.seats.map((seat) => drawSeat(table, call, seat));
   return h(
     "article",
@@ -30,7 +30,7 @@ export function drawCall(context, entry, { mayAsk, footer }) {
       {},
       h("p", { class: "ask" }, h("small", {}, h("bdi", {}, who), " calls for "), h("bdi", {}, record.purpose)),
       record.blind && h("span", { class: "tag veil" }, "Blind"),
-      isSealed && call?.target !== undefined && h("span", { class: "tag veil" }, "Target sealed"),
+      call?.target !== undefined && isSealed(call) && h("span", { class: "tag veil" }, "Target sealed"),
     ),
     h("p", { class: "terms" }, h("code", {}, record.formula), target && h("bdi", {}, ` against ${target}`)),
     seats ? h("ul", { class: "plain answers" }, seats) : h("p", { class: "hint" }, "Reading the answers…"),
@@ -107,7 +107,7 @@ function drawActions(context, call) {
   };
   const add = () => addToFight(context, scored);
   return [
-    record.sealed && call.unsealed === undefined && button("Reveal target", reveal),
+    isSealed(call) && button("Reveal target", reveal),
     !table.ended && call.open && button("Close", () => table.closeCall(seq), "small", `Close call #${seq}`),
     !table.ended && scored.length > 0 && button("Add to the fight", add, "small quiet"),
   ];

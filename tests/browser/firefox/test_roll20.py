@@ -113,6 +113,25 @@ def test_a_call_is_answered_from_its_prompt_but_not_by_a_script(firefox, install
     assert game.cards(3)[2]["Verdict"] == "Passed"
 
 
+def test_an_invite_takes_a_seat_whose_link_can_be_copied(firefox, install, service, gm):
+    invite = service.call(gm, "POST", "/invites", {"uses": 1})
+    install()
+    game = Game(firefox)
+    game.type("/rb 1d20")
+    firefox.follow(game.button("not paired", "Open Rollbridge"))
+    firefox.send("Paste your seat's link", invite["link"].replace("127.0.0.1", HOME_NETWORK_HOST))
+    assert firefox.labelled("Your name").get_property("value") == "Mara R."
+    firefox.find("button", "Join").click()
+    firefox.find("[role=status]", "Connected")
+    firefox.find("button", "Copy my link").click()
+    firefox.find("p", "Copied.")
+
+    table, token = firefox.run_privileged("return readFromClipboard()").partition("/table#")[2].split(".")
+    assert service.call({"table": table, "token": token}, "GET", "")["seats"][-1]["name"] == "Mara R."
+    firefox.driver.switch_to_window(game.tab)
+    assert game.cards(1)[0]["Roll"] == "1d20"
+
+
 def test_a_warnings_records_can_be_saved(firefox, install, liar, gm, mara):
     install()
     game = Game(firefox)

@@ -120,7 +120,7 @@ def test_a_hidden_roll_is_revealed_from_its_card(new_game):
     mara.card(1).locator("summary").click()
     with mara.page.context.expect_page() as opened:
         mara.card(1).get_by_role("button", name="Open the receipt").click()
-    assert opened.value.url.startswith(f"{game.service.url}/verify#r1.")
+    assert opened.value.url.startswith(f"{game.service.url}/verify#p1.")
     assert game.world.cards == [[entry["seq"]], [entry["seq"] + 1]]
 
 

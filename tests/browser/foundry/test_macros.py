@@ -143,7 +143,7 @@ def test_a_hidden_macro_is_in_no_message_and_its_button_stays_hidden(new_game):
     expect(tom.card(2)).to_contain_text("Ambush")
 
 
-def test_a_receipt_that_is_too_large_for_a_link_is_saved(new_game):
+def test_a_large_receipt_has_a_short_link_and_is_saved_where_the_service_has_none(new_game):
     game = new_game()
     gm = game.sit("gm")
     for name in "ABC":
@@ -151,7 +151,14 @@ def test_a_receipt_that_is_too_large_for_a_link_is_saved(new_game):
         game.call("gm", "PUT", f"/rolltables/{name}", {"rows": rows(*texts)})
     gm.type("/rb 1t[A] 1t[B] 1t[C]")
     gm.card(0).locator(".rollbridge-check > summary").click()
-    gm.card(0).get_by_role("button", name="Open the receipt").click()
+    receipt = gm.card(0).get_by_role("button", name="Open the receipt")
+    with gm.page.context.expect_page() as opened:
+        receipt.click()
+    token = game.call("gm", "GET", f"/records/{game.world.cards[0][0]}/proof")["token"]
+    assert opened.value.url == f"{game.service.url}/verify#p1.{token}"
+
+    gm.page.route("**/proof", lambda route: route.continue_(url=f"{route.request.url}-unknown"))
+    receipt.click()
 
     expect(gm.notices).to_contain_text("too large for a link")
     [saved] = gm.macro("return standin.files")

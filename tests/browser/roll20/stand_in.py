@@ -20,7 +20,9 @@ def stand_in_file(url, page_url):
     if path == "/editor/startjs":
         [campaign] = parse_qs(urlsplit(page_url).query)["campaign"]
         title = json.dumps(f"Game {campaign} | Roll20")
-        return {"Content-Type": "text/javascript"}, f"var campaign_id = {campaign}; document.title = {title};"
+        player = json.dumps({"attributes": {"displayname": "Mara R."}})
+        script = f"var campaign_id = {campaign}, currentPlayer = {player}; document.title = {title};"
+        return {"Content-Type": "text/javascript"}, script
     if path == "/editor.js":
         return {"Content-Type": "text/javascript"}, (HERE / "editor.js").read_text("utf-8")
     if path == "/editor.css":

@@ -224,7 +224,8 @@ const game = {
   release: { generation: Number(query.get("version")) },
   world: { id: query.get("world") },
   system: { id: query.get("system"), ...systems[query.get("system")] },
-  user: { id: me, isGM: GMS.includes(me), targets: new Set() },
+  clipboard: { copyPlainText: async (text) => void (standin.copied = text) },
+  user: { id: me, name: me, isGM: GMS.includes(me), targets: new Set() },
   users: {
     get activeGM() {
       const id = GMS.find((user) => online.includes(user));
