@@ -15,6 +15,9 @@ import { fill, h } from "../shared/dom.js";
 const MAX_CARDS = 40;
 const MAX_COLUMNS = 6;
 const COLUMN_EM = 21;
+// The height of a card with one row of dice, under its table's name.
+const CARD_EM = 9;
+const MIN_ROWS = 3;
 const CARDS_A_FRAME = 4;
 // When more than this many come at once, their dice do not tumble.
 const MAX_ANIMATED = 8;
@@ -34,6 +37,8 @@ export class Board {
   /** @type {HTMLElement[]} */
   #columns = [];
   #nextColumn = 0;
+  /** How many cards are kept. */
+  #room = MAX_CARDS;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #pause;
   #frame = 0;
@@ -68,8 +73,8 @@ export class Board {
     const item = { table, entry };
     this.#items.push(item);
     if (this.#fade) item.timer = setTimeout(() => this.#fadeOut(item), 1000 * this.#fade);
-    this.#drop(own().slice(0, -this.#mostOfOneTable(MAX_CARDS)));
-    this.#drop(this.#items.slice(0, -MAX_CARDS));
+    this.#drop(own().slice(0, -this.#mostOfOneTable(this.#room)));
+    this.#drop(this.#items.slice(0, -this.#room));
     this.#drawSoon();
   }
 
@@ -143,9 +148,10 @@ export class Board {
     this.#nextColumn = (this.#nextColumn + 1) % this.#columns.length;
   }
 
-  /** Makes as many columns as fit. */
+  /** Makes as many columns as fit, and works out how many cards they hold. */
   #arrange() {
-    const width = this.#element.clientWidth / parseFloat(getComputedStyle(this.#element).fontSize);
+    const em = parseFloat(getComputedStyle(this.#element).fontSize);
+    const [width, height] = [this.#element.clientWidth / em, this.#element.clientHeight / em];
     const count = Math.max(1, Math.min(MAX_COLUMNS, Math.floor(width / COLUMN_EM)));
     if (count !== this.#columns.length) {
       this.#columns = Array.from({ length: count }, () => h("div", { class: "column" }));
@@ -156,6 +162,9 @@ export class Board {
       }
       fill(this.#element, this.#columns);
     }
+    const pageScrolls = getComputedStyle(this.#columns[0]).overflowY === "visible";
+    const rows = pageScrolls ? Infinity : Math.max(MIN_ROWS, Math.ceil(height / CARD_EM));
+    this.#room = Math.min(MAX_CARDS, count * rows);
     hideOverflowing(this.#columns);
   }
 }

@@ -7,7 +7,8 @@ from tests.browser.web.browser_state import NO_STORAGE
 from tests.browser.web.table_page import fair_roll
 
 PROJECTOR, PHONE = {"width": 1920, "height": 1080}, {"width": 390, "height": 800}
-MAX_CARDS = 40
+# A projector has four columns of six cards, and a phone scrolls through all that a board may keep.
+PROJECTOR_CARDS, MAX_CARDS = 24, 40
 
 # Notes the most cards that the board ever had, the most that it got in one frame, and how many had their dice tumble.
 COUNT_CARDS = """() => {
@@ -108,19 +109,19 @@ def test_100_busy_tables_keep_within_bounds_and_the_latest_rolls_are_all_there(s
     page.evaluate(HOLD_NEXT_REQUEST)
     made = [(gm, fair_roll(service, gm, "30d6")) for _ in range(3) for gm in tables]
     page.evaluate("release()")
-    expect(cards(page)).to_have_count(MAX_CARDS)
+    expect(cards(page)).to_have_count(PROJECTOR_CARDS)
     assert page.evaluate("most.tumbling") == 0
 
     made += [(gm, fair_roll(service, gm, "1d20")) for _ in range(2) for gm in tables]
     # Rolls of the same millisecond may come in either order, so the oldest few that fit are not asked for.
-    for gm, seq in made[-MAX_CARDS + 5 :]:
+    for gm, seq in made[-PROJECTOR_CARDS + 4 :]:
         expect(cards(page, gm).locator(f'[data-seq="{seq}"]')).to_have_count(1)
     expect(cards(page, tables[-1]).first).to_be_visible()
 
     flood = [fair_roll(service, tables[0], "1d20") for _ in range(30)]
     expect(cards(page, tables[0]).locator(f'[data-seq="{flood[-1]}"]')).to_be_visible()
     expect(cards(page, tables[0])).to_have_count(3)
-    assert page.evaluate("[most.cards, most.added]") == [MAX_CARDS, 4]
+    assert page.evaluate("[most.cards, most.added]") == [PROJECTOR_CARDS, 4]
     bottoms = page.locator(".wall-card:visible").evaluate_all(
         "all => all.map((one) => one.getBoundingClientRect().bottom)"
     )
@@ -130,6 +131,22 @@ def test_100_busy_tables_keep_within_bounds_and_the_latest_rolls_are_all_there(s
     expect(page.locator(".column")).to_have_count(1)
     expect(page.locator(".wall-card.overflowing")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    for gm in tables[1:60]:
+        last = fair_roll(service, gm, "1d20")
+    expect(cards(page, gm).locator(f'[data-seq="{last}"]')).to_be_visible()
+    expect(cards(page)).to_have_count(MAX_CARDS)
+
+
+def test_a_busy_table_leaves_the_other_in_sight(service, open_page):
+    organiser = Organiser(service)
+    quiet, busy = organiser.create_table("Quiet"), organiser.create_table("Busy")
+    fair_roll(service, quiet, "1d20")
+    page = open_page(organiser.wall()["link"], viewport=PROJECTOR)
+    expect(cards(page)).to_have_count(1)
+    seqs = [fair_roll(service, busy, "1d20") for _ in range(50)]
+    expect(page.locator(f'[data-seq="{seqs[-1]}"]')).to_be_visible()
+    expect(cards(page, busy)).to_have_count(PROJECTOR_CARDS // 2)
+    expect(cards(page, quiet)).to_be_visible()
 
 
 def test_the_overlay_is_transparent_can_be_framed_and_takes_the_overlays_options(service, open_page):
