@@ -320,7 +320,10 @@
  * @property {boolean} [ended]
  */
 
-/** @typedef {TableSummary & {you: {seat: string, role: Role, commit?: string}, public_url?: string}} TableInfo */
+/**
+ * @typedef {TableSummary & {you: {seat: string, role: Role, commit?: string}, public_url?: string,
+ *   network_urls?: string[]}} TableInfo
+ */
 
 /**
  * @typedef {object} SystemInfo

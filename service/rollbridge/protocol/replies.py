@@ -102,10 +102,14 @@ class TableSummary(Reply, frozen=True, kw_only=True):
 
 
 class TableInfo(TableSummary, frozen=True):
-    """A table as one of its seats sees it. `public_url` is where links should point, if the host has set that."""
+    """A table as one of its seats sees it. `public_url` is where links should point, if the host has set that.
+
+    Without one, a caller on the service's own computer gets `network_urls`, at which other devices may reach it.
+    """
 
     you: You
     public_url: str | None = None
+    network_urls: list[str] | None = None
 
 
 class OrganiserInfo(Reply, frozen=True):

@@ -21,6 +21,8 @@ class Config:
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     limits: Limits = field(default_factory=Limits)
     json_logs: bool = False
+    # This is the address and the port that the service listens on, once it does.
+    bound_to: tuple[str, int] | None = None
 
     join_within: float = 10
     heartbeat: float = 20

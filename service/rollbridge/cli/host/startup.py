@@ -6,7 +6,7 @@ import os
 import shlex
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from shutil import which
@@ -114,11 +114,13 @@ def start(config: Config, host: str, port: int, workers: int, *, as_json: bool) 
     set_up_logs(as_json=config.json_logs)
     try:
         listeners = listen(host, port)
+        config = replace(config, bound_to=listeners[0].getsockname()[:2])
         urls = urls_of(listeners[0])
         info = _StartupInfo(urls, config.public_url or next((url for url in urls if not is_local(url)), urls[0]))
         if is_local(info.public_url):
             info.warnings.append(
-                "Links will work only on this computer. For players on your network, add --host 0.0.0.0; "
+                "Links will work only on this computer. For players on your network, add --host 0.0.0.0 "
+                '(make run ARGS="--host 0.0.0.0"); '
                 "for players elsewhere, run a tunnel or a proxy and give its address as --public-url."
             )
         if config.host_key and len(config.host_key) < _SHORTEST_KEY:

@@ -9,6 +9,7 @@ from rollbridge.operations import host
 from rollbridge.protocol.links import SeatLink
 from rollbridge.protocol.replies import Grant, TableInfo, TableList
 from rollbridge.protocol.requests import NewLink, NewSeat, NewTable, TableQuery
+from rollbridge.server.addresses import network_urls
 from rollbridge.server.proxy import public_url
 from rollbridge.server.routing import RequestContext, Routes, bearer_of, reply
 from rollbridge.store import StoreUnavailable
@@ -63,7 +64,8 @@ async def list_tables(ctx: RequestContext, query: TableQuery) -> web.Response:
 @routes.add("GET", TABLE, "seat", {200: TableInfo})
 async def read_table(ctx: RequestContext) -> web.Response:
     """Read a table, its seats and your pending commit."""
-    return reply(replace(await ctx.read(seats.describe_table), public_url=ctx.server.config.public_url))
+    info, config = await ctx.read(seats.describe_table), ctx.server.config
+    return reply(replace(info, public_url=config.public_url, network_urls=network_urls(ctx.request, config) or None))
 
 
 @routes.add("DELETE", TABLE, "host", {204: None}, errors=("not_found",))

@@ -5,7 +5,7 @@ import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-import ifaddr
+from rollbridge.server.addresses import urls_at
 
 from .process import BACKLOG
 
@@ -39,14 +39,7 @@ def listen(host: str, port: int) -> list[socket.socket]:
 
 def urls_of(listener: socket.socket) -> list[str]:
     """Return the URLs at which a socket can be reached, first from this computer and then from its networks."""
-    host, port = listener.getsockname()[:2]
-    hosts = [host]
-    if ip_address(host).is_unspecified:
-        own = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
-        outward = [ip for ip in own if not (ip_address(ip).is_loopback or ip_address(ip).is_link_local)]
-        # A home network's address comes first.
-        hosts = ["127.0.0.1", *sorted(outward, key=lambda ip: not ip.startswith("192.168."))]
-    return [f"http://[{one}]:{port}" if ":" in one else f"http://{one}:{port}" for one in hosts]
+    return urls_at(*listener.getsockname()[:2])
 
 
 def is_local(url: str) -> bool:
