@@ -27,11 +27,18 @@ _READERS: dict[Role, str] = {
 # also starts a cell after each of those.
 _FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[-=+@－＝＋＠])""")
 _STYLE = """
-body{font:16px/1.5 system-ui,sans-serif;max-width:48rem;margin:2rem auto;padding:0 1rem;color-scheme:light dark}
-:root{color-scheme:light dark}h2{font-size:1.1rem;margin-top:2rem}h1,p{overflow-wrap:anywhere}
-.line{display:grid;grid-template-columns:3rem 1fr auto;gap:.75rem;margin:0;padding:.35rem 0;border-top:1px solid #8884}
-time,a,.about,.event{color:color-mix(in srgb,CanvasText 70%,Canvas)}time,a{font-size:.85rem;line-height:1.5rem}
-.hidden{font-style:italic}@media print{.line{break-inside:avoid}}
+:root{color-scheme:light dark;--page:#fcf9f2;--ink:#25211a;--soft:#675f4f;--line:#ddd3be;--link:#17695f;--veil:#654597}
+@media screen and (prefers-color-scheme:dark){
+:root{--page:#0f1a1a;--ink:#ece6d6;--soft:#a0b2ab;--line:#2a3e3c;--link:#e6b95f;--veil:#c6b0f2}}
+body{max-width:48rem;margin:2rem auto;padding:0 1rem;background:var(--page);color:var(--ink);overflow-wrap:anywhere;
+font:1rem/1.5 "Segoe UI",Roboto,"Liberation Sans",system-ui,sans-serif}
+h1,h2{font-family:Palatino,Charter,Georgia,serif;line-height:1.2}h1{margin:0}h2{margin:2rem 0 .5rem;font-size:1.25rem}
+.line{display:grid;grid-template-columns:2.5rem 1fr auto;gap:0 .75rem;align-items:baseline;margin:0;padding:.4rem 0;
+border-top:1px solid var(--line)}
+time,a,.about,.event{color:var(--soft);font-size:.875rem}a[href]{color:var(--link)}
+.hidden{color:var(--veil);font-style:italic}
+@media(max-width:30rem){.line{grid-template-columns:1fr auto}.line bdi{grid-area:2/1/3/3}}
+@media print{body{background:none}h2{break-after:avoid}.line{break-inside:avoid}}
 """
 
 
