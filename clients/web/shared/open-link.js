@@ -9,6 +9,8 @@ import { openSeat, SERVICE } from "./saved-seats.js";
 
 export { seatList } from "./seat-list.js";
 
+const OTHER_PAGE = /^([^#?]+)\/(host|join|verify|overlay|wall|wall-overlay)\/?(\?[^#]*)?#(.+)/;
+
 /** Builds a form that opens any Rollbridge link. */
 export function openLinkForm() {
   const link = h("input", { class: "secret", required: true, autocomplete: "off", spellcheck: "false" });
@@ -20,7 +22,7 @@ export function openLinkForm() {
   return form(
     open,
     h("div", { class: "row fields" }, field("Paste your link", link), h("button", { class: "button primary" }, "Open")),
-    h("p", { class: "hint" }, "Each seat has a link of its own. There is nothing to sign up for."),
+    h("p", { class: "hint" }, "An invite, or your seat’s own link. There is nothing to sign up for."),
   );
 }
 
@@ -30,13 +32,13 @@ export function openLinkForm() {
  */
 export function linkIn(text) {
   const [address = ""] = /https?:\/\/[^\s<>"'`]+/.exec(text) ?? [];
-  return /^[^#]+\/table\/?#[0-9a-f]{32}\.[\w-]+/.exec(address)?.[0] ?? trimLink(address);
+  return /^[^#]+\/(?:table|join)\/?#[0-9a-f]{32}\.[\w-]+/.exec(address)?.[0] ?? trimLink(address);
 }
 
 /** @param {string} text */
 function openLink(text) {
   const address = linkIn(text);
-  const [, url, page, query = "", secret] = /^([^#?]+)\/(host|verify|overlay)\/?(\?[^#]*)?#(.+)/.exec(address) ?? [];
+  const [, url, page, query = "", secret] = OTHER_PAGE.exec(address) ?? [];
   const seat = page ? undefined : parseLink(address);
   if (seat?.url === SERVICE) openSeat(seat);
   else if (url === SERVICE && page !== "verify") openPage(page + query, { secret });

@@ -9,6 +9,14 @@ function comparable(name) {
 }
 
 /**
+ * @param {string} one
+ * @param {string} other
+ */
+export function isSameName(one, other) {
+  return comparable(one) === comparable(other);
+}
+
+/**
  * Runs `add` at once if the name is free, and otherwise only once the user has confirmed it.
  * @param {"seat" | "table"} kind
  * @param {string} name
@@ -16,7 +24,7 @@ function comparable(name) {
  * @param {() => Promise<void>} add
  */
 export async function addUnlessNameTaken(kind, name, present, add) {
-  const other = present.find((one) => comparable(one.name) === comparable(name));
+  const other = present.find((one) => isSameName(one.name, name));
   if (!other) return add();
   const advice = {
     seat: "Their rolls would be hard to tell apart. If this is the same person, cancel, and press New link beside their seat.",

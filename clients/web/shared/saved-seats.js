@@ -72,6 +72,14 @@ export function seatKeysIn(text) {
 }
 
 /**
+ * Returns the table's id that a link's secret starts with, or "". That part may stay in the address bar.
+ * @param {string} secret
+ */
+export function tableIdIn(secret) {
+  return /^[0-9a-f]{32}/.exec(secret)?.[0] ?? "";
+}
+
+/**
  * @param {string} url The service's public address.
  * @param {SeatKey} key
  */

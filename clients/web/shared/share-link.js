@@ -50,7 +50,7 @@ export function localWarning(link) {
       h("strong", {}, "This link works only on this computer. "),
       "For others to join, start the service with ",
       h("code", {}, "--host 0.0.0.0"),
-      ", and with ",
+      " if they are on your network, or else with ",
       h("code", {}, "--public-url"),
       " set to the address at which they reach it.",
     )
@@ -92,6 +92,11 @@ export function checkShownLinks() {
 }
 
 /** @param {string} tableName */
+export function fileNameOf(tableName) {
+  return tableName.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "table";
+}
+
+/** @param {string} tableName */
 export function logFileName(tableName) {
-  return `${tableName.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "table"}.jsonl`;
+  return `${fileNameOf(tableName)}.jsonl`;
 }

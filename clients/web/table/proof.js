@@ -2,6 +2,7 @@
 
 import { describeCheck, describeEntry, describeMacro, describeRoll, encodeReceiptLink } from "../../js/rollbridge.js";
 import { isLocal } from "../shared/saved-seats.js";
+import { reachableLink } from "../shared/share-address.js";
 import { button, copy, download, foldout, problem, showDialog } from "../shared/dialogs.js";
 import { drawDice } from "../shared/dice.js";
 import { fill, h, refill } from "../shared/dom.js";
@@ -120,24 +121,32 @@ function explainGrade(entry) {
  */
 async function offerReceipt(table, entry) {
   const { rollSeq = entry.seq } = describeEntry(entry);
-  const receipt = await table.receipt(rollSeq);
-  const [text, link] = [JSON.stringify(receipt), await encodeReceiptLink(table.publicUrl, receipt)];
+  const [receipt, link] = await Promise.all([
+    table.receipt(rollSeq),
+    table.proofLink(rollSeq).then((short) => reachableLink(table, short)),
+  ]);
+  const [text, longLink] = [JSON.stringify(receipt), await encodeReceiptLink(link.split("/verify#")[0], receipt)];
   const isSealed =
     entry.record.sealed && !receipt.receipt.some((record) => describeEntry({ record }).followsUp === rollSeq);
   const about = isSealed
-    ? "Until this roll is revealed, its receipt shows only that it was made."
-    : "Anyone can check this roll from its receipt, without a seat.";
+    ? "Until this roll is revealed, its proof shows only that it was made."
+    : "Anyone with the link can check this roll, without a seat.";
   return [
-    h("h3", {}, "Receipt"),
-    h("p", { class: "hint" }, about),
+    h("h3", {}, "Share the proof"),
+    h("p", { class: "hint" }, about, isLocal(link) && " For now, the link works only on this computer."),
     h(
       "div",
       { class: "row" },
-      button("Copy link", () => copy(link, "Receipt link"), "small primary"),
-      button("Copy receipt", () => copy(text, "Receipt")),
-      button("Save", () => download(`receipt-${rollSeq}.json`, `${text}\n`)),
+      button("Copy link", () => copy(link, "Proof link"), "small primary"),
       h("a", { class: "button small", href: link, target: "_blank" }, "Open in the verifier"),
     ),
-    isLocal(link) && h("p", { class: "hint" }, "The link works only on this computer; the receipt works anywhere."),
+    h("p", { class: "hint" }, "To keep, or for use offline: these hold the whole receipt, and need no service."),
+    h(
+      "div",
+      { class: "row" },
+      button("Copy long link", () => copy(longLink, "Long link")),
+      button("Copy receipt", () => copy(text, "Receipt")),
+      button("Save", () => download(`receipt-${rollSeq}.json`, `${text}\n`)),
+    ),
   ];
 }

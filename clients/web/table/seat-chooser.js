@@ -4,7 +4,7 @@ import { showDialog } from "../shared/dialogs.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { seatInHistory, takeSecret } from "../shared/history-entry.js";
 import { openLinkForm } from "../shared/open-link.js";
-import { savedSeats, seatKeysIn } from "../shared/saved-seats.js";
+import { savedSeats, seatKeysIn, tableIdIn } from "../shared/saved-seats.js";
 import { seatsCard } from "../shared/seat-list.js";
 
 /** @import {SavedSeat, SeatKey} from "../shared/saved-seats.js" */
@@ -14,7 +14,7 @@ import { seatsCard } from "../shared/seat-list.js";
  * @returns {SeatKey | undefined}
  */
 export function chooseSeat() {
-  const secret = takeSecret((whole) => /^[0-9a-f]{32}/.exec(whole)?.[0] ?? "");
+  const secret = takeSecret(tableIdIn);
   const named = location.hash.slice(1);
   const here = savedSeats().filter(({ table }) => table === named);
   const seat = seatKeysIn(secret)[0] ?? pickSaved(here, seatInHistory());

@@ -1,5 +1,6 @@
 /**
- * The Table tab: seats and their links, the Foundry and Roll20 downloads, the overlay, the log, and ending the table.
+ * The Table tab: invites, seats and their links, the Foundry and Roll20 downloads, the overlay, transcripts, the log,
+ * and ending the table.
  */
 
 import { button, confirm, copy, download, field, form, setOptions } from "../shared/dialogs.js";
@@ -10,7 +11,10 @@ import { seatColourClass } from "../shared/roll-card.js";
 import { addUnlessNameTaken } from "../shared/same-name.js";
 import { seatLink } from "../shared/saved-seats.js";
 import { checkLink } from "../shared/seat-checks.js";
+import { reachableLink } from "../shared/share-address.js";
 import { checkShownLinks, localWarning, logFileName, showLink } from "../shared/share-link.js";
+import { InvitesCard } from "./sharing/invites.js";
+import { showTranscriptDialog } from "./sharing/transcript.js";
 import { expectsUnaskedRolls, onUnaskedChange, unaskedRolls, warnOfUnaskedRolls } from "./unasked-rolls.js";
 
 /** @import {Grant, Role, Seat, Table} from "../../js/rollbridge.js" */
@@ -48,6 +52,7 @@ export class SeatsPanel {
   constructor(table, own) {
     this.#table = table;
     this.#own = own;
+    if (table.role === "gm") this.element.prepend(new InvitesCard(table).element);
     fill(this.#parts, this.#drawParts());
     table.on("entry", ({ record: { kind, seat = "" } }) => {
       if (kind === "unseat") this.#links.delete(seat);
@@ -71,8 +76,10 @@ export class SeatsPanel {
   #drawParts() {
     const table = this.#table;
     const manifest = `${table.publicUrl}/foundry/module.json`;
-    const showOwn = () =>
-      showLink("Your link", seatLink(table.publicUrl, this.#own.key), "Keep it to yourself: it is your seat.");
+    const showOwn = async () => {
+      const link = await reachableLink(table, seatLink(table.publicUrl, this.#own.key));
+      showLink("Your link", link, "Keep it to yourself: it is your seat.");
+    };
     return [
       section(
         "Your link",
@@ -95,6 +102,11 @@ export class SeatsPanel {
           "Show public rolls in OBS, for this table or several.",
           button("Stream overlay", () => makeOverlayLink(knownSources(), table.id)),
         ),
+      section(
+        "Transcript",
+        "An evening’s play, to read or to open in a spreadsheet.",
+        button("Save a transcript", () => showTranscriptDialog(table)),
+      ),
       section(
         "The log",
         "Every record, signed. Anyone can check it, offline too.",
@@ -200,7 +212,7 @@ export class SeatsPanel {
         const grant = await this.#table.addSeat(who, /** @type {Role} */ (role.value));
         name.value = "";
         role.value = "player";
-        this.#showNewLink(grant, who);
+        await this.#showNewLink(grant, who);
       });
     };
     return form(
@@ -210,16 +222,17 @@ export class SeatsPanel {
         { class: "row fields" },
         field("Name", name),
         field("Role", role, ""),
-        h("button", { class: "button primary" }, "Add seat"),
+        h("button", { class: "button" }, "Add seat"),
       ),
     );
   }
 
   /**
-   * @param {Grant} grant
+   * @param {Grant} issued
    * @param {string} name
    */
-  #showNewLink(grant, name) {
+  async #showNewLink(issued, name) {
+    const grant = { ...issued, link: await reachableLink(this.#table, issued.link) };
     this.#links.set(grant.seat, grant);
     this.#draw();
     const advice = "Send it to them alone: whoever has it has the seat. If it gets lost, issue a new one.";
@@ -240,7 +253,8 @@ export class SeatsPanel {
       const grant = await this.#table.relink(seat);
       if (seat !== this.#table.seat) return this.#showNewLink(grant, name);
       this.#own.saveToken(grant.token);
-      showLink("Your new link", grant.link, "This page has moved to it already. Keep a copy, for your other devices.");
+      const link = await reachableLink(this.#table, grant.link);
+      showLink("Your new link", link, "This page has moved to it already. Keep a copy, for your other devices.");
     });
   }
 

@@ -29,7 +29,7 @@ const MISTAKES = [
   [/^SQLite format 3/, "This is a database. Export a log from the table's page."],
   [/^(%PDF|\{\\rtf)/, "This is a document. Ask for the log itself, or save it as plain text."],
   [
-    /^\s*\S*\/(table|host|overlay)\/?#/,
+    /^\s*\S*\/(table|host|join|overlay|wall|wall-overlay)\/?#/,
     "That link opens a seat or a service, so keep it to yourself. Use a roll's receipt link.",
   ],
   [/^\s*</, "This is a web page, not a log or a receipt. Download the log itself."],

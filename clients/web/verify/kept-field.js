@@ -7,7 +7,7 @@ import { readKeptRecord } from "./kept-record.js";
 /** @import {KeptRecord} from "./kept-record.js" */
 
 // A seat's link or the host's. Neither is of use here, and its secret must not stay on the screen.
-const SECRET_LINK = /\/(table|host|overlay)\/?#/;
+const SECRET_LINK = /\/(table|host|join|overlay|wall|wall-overlay)\/?#/;
 
 export class KeptField {
   element = byId("kept");

@@ -26,6 +26,8 @@ export async function readKeptRecord(file) {
   const text = file.size <= MAX_LINE_BYTES ? await file.text().catch(() => "") : "";
   const [, number, digits] = LINE.exec(text) ?? [];
   if (digits) return { seq: Number(number), hash: digits.toLowerCase(), provesNothingAlone: true };
+  if (/#p1\./.test(text))
+    throw unreadable("A short link holds no record to compare with. Use a saved receipt, or its long link.");
   if (PART_OF_LINE.test(text))
     throw unreadable("That is only part of a “Last record” line. Copy its number, colon and 64 characters.");
 

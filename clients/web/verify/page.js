@@ -1,14 +1,18 @@
-/** The verifier's page: it takes a file, some text or a receipt link, and sends nothing anywhere. */
+/** The verifier's page: it takes a file, some text or a link. Only a short proof link makes it ask the service. */
 
 import { byId, fill } from "../shared/dom.js";
 import { KeptField } from "./kept-field.js";
 import { readKeptRecord } from "./kept-record.js";
 import { drawDetails } from "./report.js";
 import { seenRecords } from "./seen-records.js";
+import { drawSaveReceipt, drawUnopened, openShortLink, shortLinkIn } from "./short-link.js";
 import { drawVerdict } from "./verdict.js";
 import { verifyFile, findRoll } from "./verifier.js";
 
-/** @typedef {{file: Blob, source: string}} Given A file, and its name or words such as "Pasted text". */
+/**
+ * A file, and its name or words such as "Pasted text". `isFetched` says that a short link led to it.
+ * @typedef {{file: Blob, source: string, isFetched?: boolean}} Given
+ */
 
 // A saved record, or the file of a warning, is no larger than this.
 const MAX_EVIDENCE_BYTES = 2 ** 22;
@@ -22,7 +26,7 @@ const report = byId("report");
 let current;
 /** @type {Given | undefined} The latest log or receipt, which is checked again when the kept record changes. */
 let shown;
-const kept = new KeptField(() => shown && check(shown.file, shown.source));
+const kept = new KeptField(() => shown && check(shown.file, shown.source, shown.isFetched));
 
 /**
  * Updates the progress bar, and lets the page paint and handle input. It waits for a message rather than a timer,
@@ -43,14 +47,18 @@ async function onProgress(given, progress) {
 /**
  * @param {Blob} file
  * @param {string} source
+ * @param {boolean} [isFetched]
+ * @returns {Promise<void>}
  */
-async function check(file, source) {
-  const given = (current = { file, source });
+async function check(file, source, isFetched) {
+  const given = (current = { file, source, isFetched });
   byId("ways-in").after(kept.element);
   fill(report);
   bar.value = 0;
   byId("working").hidden = byId("intro").hidden = false;
   try {
+    const link = await shortLinkIn(file);
+    if (link) return await checkShortLink(given, link);
     const step = (/** @type {number} */ progress) => onProgress(given, progress);
     const found = await verifyFile(file, step, { kept: kept.record, findSeen: seenRecords });
     const evidence = !found.table && !found.mismatch && (await asEvidence(file));
@@ -58,20 +66,38 @@ async function check(file, source) {
     if (evidence) return kept.set(evidence, file instanceof File ? file.name : undefined);
     shown = given;
     const isSound = found.verdict === "sound";
-    fill(
-      report,
+    showReport(
       drawVerdict(found, source),
+      isFetched && drawSaveReceipt(file, found.roll?.record.seq),
       ((isSound && found.form === "log") || found.mismatch) && kept.element,
       isSound && drawDetails(found, (seq) => findRoll(file, seq, step)),
     );
-    byId("intro").hidden = true;
-    report.querySelector("h2")?.focus({ preventScroll: true });
-    scrollTo(0, 0);
   } catch (error) {
     if (given === current) throw error;
   } finally {
     if (given === current) byId("working").hidden = true;
   }
+}
+
+/**
+ * @param {Given} given
+ * @param {string} link The short proof link that it holds.
+ */
+async function checkShortLink(given, link) {
+  const opened = await openShortLink(link);
+  if (given !== current) return;
+  // The check of the receipt is not awaited here, as it takes this one's place.
+  if ("receipt" in opened) return void check(opened.receipt, given.source, true);
+  shown = undefined;
+  showReport(drawUnopened(opened, () => check(given.file, given.source)));
+}
+
+/** @param {...import("../shared/dom.js").Child} parts */
+function showReport(...parts) {
+  fill(report, ...parts);
+  byId("intro").hidden = true;
+  report.querySelector("h2")?.focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 /**

@@ -20,7 +20,7 @@ def test_a_hidden_roll_shows_only_its_purpose_until_it_is_revealed(service, sit)
 
     expect(ben.card(seq)).to_contain_text(re.compile("Hidden roll.*For: the troll.*Sealed"))
     expect(ben.page.get_by_role("log")).to_contain_text("GM rolled in secret")
-    assert not re.search("d13|Ambush|Reveal #", ben.page.content())
+    assert not re.search(r"\b7?d13\b|Ambush|Reveal #", ben.page.content())
 
     gm.click(f"Reveal #{seq}")
     gm.confirm("Reveal")
@@ -100,8 +100,8 @@ def test_a_search_finds_an_old_hidden_roll_its_reveal_and_a_sound_receipt(servic
     finds(seq)
 
     ben.click(f"Revealed in #{reveal}")
-    ben.confirm("Copy link")
-    expect(ben.page.get_by_text("Receipt link copied")).to_be_visible()
+    ben.confirm("Copy long link")
+    expect(ben.page.get_by_text("Long link copied")).to_be_visible()
     link = ben.page.evaluate("navigator.clipboard.readText()")
     assert link.startswith(f"{service.url}/verify#r1.")
     report = verify(link.encode(), table=gm["table"])

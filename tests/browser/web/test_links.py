@@ -31,7 +31,8 @@ def test_links_point_at_the_public_url(start_service, sit, open_page):
     gm.confirm("Make the link")
     assert shown_link(gm.page).startswith(f"{PUBLIC}/overlay#{grant['table']}.")
     gm.card(gm.roll("1d6")).get_by_role("button", name="Verified").click()
-    assert copied("Copy link", "Receipt link copied").startswith(f"{PUBLIC}/verify#r1.")
+    assert copied("Copy link", "Proof link copied").startswith(f"{PUBLIC}/verify#p1.")
+    assert copied("Copy long link", "Long link copied").startswith(f"{PUBLIC}/verify#r1.")
     expect(gm.dialog).not_to_contain_text("only on this computer")
 
     host = open_page(str(HostLink(service.url, service.host_key)), beside=gm.page)

@@ -92,7 +92,7 @@ def test_a_seats_name_is_checked_and_its_replaced_link_is_offered_no_more(servic
     service.add_seat(grant, "Mary Ann")
     gm = sit(grant)
     gm.click("Table")
-    gm.page.get_by_label("Name", exact=True).fill("maryann")
+    gm.page.get_by_role("textbox", name="Name", exact=True).fill("maryann")
     gm.page.get_by_label("Role").select_option("gm")
     gm.click("Add seat")
     expect(gm.dialog).to_contain_text("already a seat named “Mary Ann”")
