@@ -14,6 +14,7 @@ DEPLOY = Path(__file__).parents[2] / "deploy"
 
 def test_every_variable_is_one_that_serve_reads():
     files = [path for path in DEPLOY.rglob("*") if path.is_file() and not path.name.startswith(".")]
+    files = [path for path in files if "relay" not in path.name]  # test_relay_settings.py has those
     used = {name for path in files for name in re.findall(r"ROLLBRIDGE_\w+", path.read_text("utf-8"))}
     read = {name for option in serve.params for name in re.findall(r"\w+", str(option.envvar))}
     assert used - read == {"ROLLBRIDGE_HOST_KEY"}

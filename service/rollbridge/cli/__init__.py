@@ -15,7 +15,7 @@ from rollbridge import __version__
 _SECTIONS = {
     "Rolling": ("roll", "odds", "keep", "apply", "watch", "witness", "sheet", "macro", "rolltable"),
     "Looking back": ("history", "stats", "reveal", "receipt", "export", "verify"),
-    "Hosting": ("serve", "table", "seat", "host-key", "reseed", "backup", "restore", "migrate"),
+    "Hosting": ("serve", "table", "seat", "relay", "host-key", "reseed", "backup", "restore", "migrate"),
 }
 # The module that defines each command, as a click object of the command's name with `_` for `-`.
 _MODULES = {name: f"commands.{name}" for section in _SECTIONS.values() for name in section} | {
@@ -25,6 +25,7 @@ _MODULES = {name: f"commands.{name}" for section in _SECTIONS.values() for name 
     "host-key": "host.host_key",
     "reseed": "host.reseed",
     "backup": "host.backup",
+    "relay": "relay.command",
     "restore": "host.backup",
     "migrate": "host.backup",
 }

@@ -23,6 +23,7 @@ from rollbridge.protocol.requests import (
     RollRequest,
     SheetRequest,
 )
+from rollbridge.protocol.sharing import Proof
 from rollbridge.protocol.stats import Stats
 from rollbridge.systems import BadValue, Visibility
 from rollbridge.systems.macros import check_roll_table_name
@@ -326,6 +327,10 @@ class Seat(MacroRoutes):
         if not any(signed.seq == seq for signed in checked):
             raise Unsound(f"The service's receipt does not hold record {seq}.")
         return {"receipt": records}
+
+    async def proof_link(self, seq: int) -> str:
+        """Return a short link with which anyone can open the receipt of one roll."""
+        return read_reply(await self._transport.call("GET", self._path("records", seq, "proof")), Proof).link
 
     async def log(self) -> AsyncIterator[bytes]:
         """Yield the log file in pieces, unchecked and as it is sent. Raises `Unavailable` if it is cut short."""
