@@ -17,7 +17,7 @@ _SECTIONS = {
     "Running a game": ("call", "answer", "initiative"),
     "Sharing": ("invite", "join", "transcript", "organiser", "wall"),
     "Looking back": ("history", "stats", "reveal", "receipt", "export", "verify"),
-    "Hosting": ("serve", "table", "seat", "host-key", "reseed", "backup", "restore", "migrate"),
+    "Hosting": ("serve", "table", "seat", "relay", "host-key", "reseed", "backup", "restore", "migrate"),
 }
 # The module that defines each command, as a click object of the command's name with `_` for `-`.
 _MODULES = {name: f"commands.{name}" for section in _SECTIONS.values() for name in section} | {
@@ -31,6 +31,7 @@ _MODULES = {name: f"commands.{name}" for section in _SECTIONS.values() for name 
     "host-key": "host.host_key",
     "reseed": "host.reseed",
     "backup": "host.backup",
+    "relay": "relay.command",
     "restore": "host.backup",
     "migrate": "host.backup",
 }
