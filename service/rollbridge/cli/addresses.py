@@ -1,31 +1,20 @@
 """Finds an address at which others can open a link that points to this computer's loopback."""
 
 import asyncio
-import socket
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
 from rollbridge.cli.output.terminal import warn
 from rollbridge.client import RollbridgeError
+from rollbridge.server.runtime.urls import is_local, urls_at
 
 #: The seconds for which one of this computer's own addresses is tried.
 PROBE_PATIENCE = 3.0
 
 
-def is_loopback(link: str) -> bool:
-    """Say whether a link works only on the computer that it is opened on."""
-    from rollbridge.server.runtime.bind import is_local  # This loads the whole server, so it waits until it is needed.
-
-    return is_local(link)
-
-
 def network_hosts() -> list[str]:
     """Return this computer's addresses on its networks, in the order in which `serve` lists them."""
-    from rollbridge.server.runtime.bind import urls_of
-
-    with socket.socket() as everywhere:  # It never listens.
-        everywhere.bind(("0.0.0.0", 0))
-        return [urlsplit(url).hostname or "" for url in urls_of(everywhere)[1:]]
+    return [urlsplit(url).hostname or "" for url in urls_at("0.0.0.0", 0)[1:]]
 
 
 async def on_network(link: str, works: Callable[[str], Awaitable[object]]) -> str:
@@ -34,7 +23,7 @@ async def on_network(link: str, works: Callable[[str], Awaitable[object]]) -> st
     `works` raises the client's error if it does not. Another service may have the same port there.
     """
     parts = urlsplit(link)
-    if parts.scheme != "http" or not is_loopback(link):
+    if parts.scheme != "http" or not is_local(link):
         return link
 
     async def tried(host: str) -> str | None:
@@ -50,7 +39,7 @@ async def on_network(link: str, works: Callable[[str], Awaitable[object]]) -> st
 
 def warn_if_loopback(link: str, what: str, command: str) -> None:
     """Say what to do if nobody else can open a link. `what` names it, as in "This invite", and `command` makes one."""
-    if is_loopback(link):
+    if is_local(link):
         warn(
             f"{what} works only on this computer.",
             "For people on your network, start the service with: rollbridge serve --host 0.0.0.0",

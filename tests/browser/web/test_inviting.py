@@ -6,7 +6,7 @@ import pytest
 import zxingcpp
 from playwright.sync_api import expect
 
-from rollbridge.server.addresses import urls_at
+from rollbridge.server.runtime.urls import urls_at
 from tests.browser.web.browser_state import come_back
 from tests.browser.web.table_page import SMALL_PHONE, overflows, shown_link
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _STATUS = {"sound": 0, "unsound": 1, "unreadable": 2, "newer": 3}
 _MAX_SEQS_SHOWN = 10
+_SHORT_LINK = re.compile(r"/verify/?#p1\.")
 _HEADINGS = {
     "unsound": ("Not sound", "bold red"),
     "unreadable": ("Cannot be read", "bold red"),
@@ -73,6 +74,11 @@ def _known_head(given: str) -> "KnownHead":
     """Read the value of --head. An error does not repeat it, since it may be a seat's link."""
     from rollbridge.ledger import verifier
 
+    if _SHORT_LINK.search(given):
+        raise ValueError(
+            "A short link holds no record, and the host could answer it with any. Give --head a receipt that was saved "
+            "at the time, or its long link."
+        )
     if "/verify#" not in given and not os.path.exists(given):  # noqa: PTH110 (Path raises for too long a name.)
         try:
             return verifier.parse_head(given)
@@ -95,7 +101,7 @@ def _read(file: str) -> Generator[bytes, None, None]:
             yield sys.stdin.buffer.read()
         else:
             yield from _with_progress(sys.stdin.buffer)
-    elif re.search(r"/verify/?#p1\.", file):
+    elif _SHORT_LINK.search(file):
         yield _fetch(file)
     elif "/verify#" in file:
         yield file.encode(errors="replace")

@@ -17,9 +17,10 @@ from rollbridge.cli.paths import default_data_dir
 from rollbridge.operations.host import is_host_key, make_host_key
 from rollbridge.protocol.links import HostLink
 from rollbridge.server.config import Config
-from rollbridge.server.runtime.bind import CannotListen, is_local, listen, urls_of
+from rollbridge.server.runtime.bind import CannotListen, listen
 from rollbridge.server.runtime.log_setup import set_up_logs
 from rollbridge.server.runtime.process import run
+from rollbridge.server.runtime.urls import is_local, urls_at
 from rollbridge.server.runtime.workers import run_workers
 from rollbridge.store import StoreError, open_store
 
@@ -115,7 +116,7 @@ def start(config: Config, host: str, port: int, workers: int, *, as_json: bool) 
     try:
         listeners = listen(host, port)
         config = replace(config, bound_to=listeners[0].getsockname()[:2])
-        urls = urls_of(listeners[0])
+        urls = urls_at(*listeners[0].getsockname()[:2])
         info = _StartupInfo(urls, config.public_url or next((url for url in urls if not is_local(url)), urls[0]))
         if is_local(info.public_url):
             info.warnings.append(

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rollbridge.cli.output.card import has_card
 from rollbridge.cli.output.terminal import warn
-from rollbridge.client import Refused, Seat, Unsound
+from rollbridge.client import Seat, Unsound
 from rollbridge.ledger.calls import answer_note, verdict_of
 from rollbridge.ledger.record_reader import is_follow_up, roll_in
 from rollbridge.ledger.records import (
@@ -21,7 +21,6 @@ from rollbridge.ledger.records import (
     Roll,
     RollRecord,
     SealedTarget,
-    SeatRecord,
     UnsealRecord,
 )
 from rollbridge.ledger.roll_text import (
@@ -61,7 +60,7 @@ class CardWriter:
 
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
-        self._names = {info.seat: info.name for info in seat.info.seats}
+        self._name = seat._describer.name_of
         self._told_of_no_proof = False
 
     async def card_for(self, record: Record, intent: IntentRecord | None) -> DiscordCard | None:
@@ -158,20 +157,9 @@ class CardWriter:
                         return replace(call, sealed=None, target=target)
         return call
 
-    async def _name(self, seat: str) -> str:
-        if seat not in self._names:  # The seat is new or was removed, and its first record has its name.
-            first = [entry.record async for entry in self._seat.records(seat=seat, limit=1)]
-            self._names[seat] = first[0].name if first and isinstance(first[0], SeatRecord) else seat
-        return self._names[seat]
-
     async def _proof_link(self, seq: int) -> str | None:
         """Return a link that cannot end its Markdown early, or None if the service has none to give."""
-        try:
-            link = quote(await self._seat.proof_link(seq), safe=":/#%[]", errors="replace")
-        except Refused as refusal:
-            if refusal.code != "not_found":
-                raise
-            link = ""
+        link = quote(await self._seat.proof_link(seq), safe=":/#%[]", errors="replace")
         if link.startswith(("http://", "https://")) and len(link) <= _MAX_PROOF_LINK:
             return link
         if not self._told_of_no_proof:

@@ -1,11 +1,7 @@
-"""Binds the service's port, and finds the addresses at which others can reach it."""
+"""Binds the service's port."""
 
 import errno
 import socket
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
-from rollbridge.server.addresses import urls_at
 
 from .process import BACKLOG
 
@@ -35,17 +31,3 @@ def listen(host: str, port: int) -> list[socket.socket]:
     if not listeners:
         raise CannotListen(f'"{host}" is no address of this computer. Use --host 127.0.0.1, or 0.0.0.0 for all.')
     return listeners
-
-
-def urls_of(listener: socket.socket) -> list[str]:
-    """Return the URLs at which a socket can be reached, first from this computer and then from its networks."""
-    return urls_at(*listener.getsockname()[:2])
-
-
-def is_local(url: str) -> bool:
-    """Whether a URL works only on the computer that it is opened on."""
-    host = urlsplit(url).hostname or ""
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")

@@ -15,7 +15,7 @@ def test_a_short_link_is_fetched_and_verified(service, gm, seq, tmp_path):
     assert f"Fetched this short link's receipt from {service.url}" in checked.stderr
     run("verify", link, "--table", "a" * 32, status=1)
     run("export", tmp_path / "log.jsonl", gm["link"])
-    run("verify", tmp_path / "log.jsonl", "--head", link)
+    assert "holds no record" in run("verify", tmp_path / "log.jsonl", "--head", link, status=2).stderr
 
     assert "not whole" in run("verify", link[:-3], status=2).stderr
     assert "opens no roll" in run("verify", link[:-8] + "a" * 8, status=2).stderr

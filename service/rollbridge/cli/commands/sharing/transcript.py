@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from rollbridge.cli.addresses import is_loopback
 from rollbridge.cli.connect import open_seat
 from rollbridge.cli.input.arguments import Command, link_option
 from rollbridge.cli.input.time_options import after_option, before_option, check_span, since_option, until_option
@@ -14,6 +13,7 @@ from rollbridge.cli.output.files import OUTPUT_FILE, default_file, force_option,
 from rollbridge.cli.output.terminal import fail, json_option, note, print_json, say
 from rollbridge.ledger.records import Role
 from rollbridge.protocol.sharing import TranscriptFormat
+from rollbridge.server.runtime.urls import is_local
 
 _SUFFIXES: dict[TranscriptFormat, tuple[str, ...]] = {
     "html": (".html", ".htm"),
@@ -92,7 +92,7 @@ async def transcript(
         print_json({"file": str(file), "format": form, "role": role, "zone": zone})
         return
     say(f"Wrote {file}, as a {'GM' if role == 'gm' else role} sees the table, with times in {zone}.")
-    if is_loopback(seat.info.public_url or seat.url):
+    if is_local(seat.info.public_url or seat.url):
         note("Its proof links work only on this computer; see --public-url in `rollbridge serve --help`.")
     if role == seat.info.you.role != "spectator":
         note("It has what is hidden from others, so take care whom you show it to.")
