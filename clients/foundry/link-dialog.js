@@ -13,7 +13,7 @@ const ROLES = { gm: "a GM", player: "a player", spectator: "a spectator" };
 const OUTAGE_NOTICE_DELAY = 3000;
 const PROMPT =
   "Paste the link or invite that your GM sent you. It stays in this browser. To come back here, type /rb join.";
-const KEEP_LINK = "Your own link opens this seat on the table's page. Copy it before you leave, or join another table.";
+const KEEP_LINK = "Your own link opens this seat on the table's page. Copy it before you leave or change tables.";
 
 let isAsking = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */

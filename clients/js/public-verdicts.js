@@ -46,7 +46,7 @@ export function publicSeats(status, loaded, seats = status.seats) {
 }
 
 /**
- * Gives these seats of a call, each with its verdict only if every seat may know it. It reads the entries that it needs.
+ * Gives these seats of a call, each with its verdict only if every seat may know it. It reads the entries itself.
  * @param {Table} table
  * @param {CallStatus} status
  * @param {CalledSeat[]} seats

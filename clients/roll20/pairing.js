@@ -9,14 +9,14 @@ import { storage } from "./campaign.js";
 /** @import {ToPopup} from "./types.js" */
 
 const TIMEOUT = 10_000;
-const JOINED = "Your own link opens this seat on the table's page. Copy it before you unpair, or join another table.";
+const JOINED = "Your own link opens this seat on the table's page. Copy it before you unpair or change tables.";
 const SPECTATOR =
   "That invite gave you a spectator's seat, which cannot roll. Ask the GM for a player's invite. Until then, your " +
   "link lets you watch on the table's page.";
 
 /**
  * @param {Campaign} campaign
- * @param {{link: string, name?: string}} request An invite comes first without a name, and then with one if it is asked.
+ * @param {{link: string, name?: string}} request An invite comes first without a name, and then with one.
  * @param {Campaign[]} all A seat that another campaign has at the invite's table is used for this one too.
  * @returns {Promise<ToPopup>}
  */

@@ -9,7 +9,7 @@ const STATES = {
   diverged: ["History changed", "bad"],
   closed: ["Needs a new link", "bad"],
 };
-const COPIED = "Copied. It opens your seat on the table's page. Whoever has it can roll as you, so keep it out of chat.";
+const COPIED = "Copied. It opens your seat on the table's page. Whoever has it can roll as you, so keep it secret.";
 
 /** @type {Map<string, Game>} */
 const games = new Map();

@@ -1,6 +1,9 @@
 """A page object for the Roll20 stand-in in Firefox."""
 
 import itertools
+from contextlib import suppress
+
+from marionette_driver.errors import StaleElementException
 
 from tests.browser.roll20.stand_in import READ_CARDS, ROLL20
 from tests.harness.processes import wait_for
@@ -40,7 +43,11 @@ class Game:
         return [one for host in hosts for one in host.shadow_root.find_elements("css selector", "article")]
 
     def notice(self, words):
-        return wait_for(lambda: next((one for one in self.notices() if words in one.text), None), repr(words))
+        def find():
+            with suppress(StaleElementException):  # A notice may go between being listed and being read.
+                return next((one for one in self.notices() if words in one.text), None)
+
+        return wait_for(find, repr(words))
 
     def button(self, words, label):
         return self.notice(words).find_element("xpath", f".//button[.='{label}']")

@@ -126,8 +126,10 @@ def test_an_invite_takes_a_seat_whose_link_can_be_copied(firefox, install, servi
     firefox.find("button", "Copy my link").click()
     firefox.find("p", "Copied.")
 
-    table, token = firefox.run_privileged("return readFromClipboard()").partition("/table#")[2].split(".")
-    assert service.call({"table": table, "token": token}, "GET", "")["seats"][-1]["name"] == "Mara R."
+    firefox.find("button", "Use another link").click()
+    firefox.labelled("Paste the new link").send_keys(Keys.CONTROL, "v")
+    firefox.find("button", "Use another link")  # It is back only once the pasted link has paired.
+    assert [seat["name"] for seat in service.call(gm, "GET", "")["seats"]] == ["GM", "Mara R."]
     firefox.driver.switch_to_window(game.tab)
     assert game.cards(1)[0]["Roll"] == "1d20"
 
