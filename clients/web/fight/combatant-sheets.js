@@ -38,7 +38,7 @@ export function combatantSheets(table, sheets, order) {
   for (const combatant of order) {
     const { id, name, character, seat } = combatant;
     const copy = copies.get(id);
-    const sheet = copy ?? sheets.named(character);
+    const sheet = copy ?? sheets.named(character) ?? ownPrivateSheet(table, sheets, order, combatant);
     if (!sheet) continue;
     // The last of "Goblin 1" to "Goblin 4" is still one of many when the others have been removed.
     const isOneOfMany =
@@ -46,6 +46,20 @@ export function combatantSheets(table, sheets, order) {
     found.set(combatant, { sheet, needsCopy: isGm && !copy && !seat && isOneOfMany });
   }
   return found;
+}
+
+/**
+ * Finds a player's own private sheet, which the order names only to a GM. If there is any doubt, it finds none.
+ * @param {Table} table
+ * @param {Sheets} sheets
+ * @param {Combatant[]} order
+ * @param {Combatant} combatant
+ */
+function ownPrivateSheet(table, sheets, order, combatant) {
+  const isOwnUnnamed = (/** @type {Combatant} */ { seat, character }) => seat === table.seat && !character;
+  if (table.role === "gm" || !isOwnUnnamed(combatant)) return undefined;
+  const own = sheets.all.filter((sheet) => sheet.private && sheets.mayUse(sheet));
+  return own.length === 1 && order.filter(isOwnUnnamed).length === 1 ? own[0] : undefined;
 }
 
 /**

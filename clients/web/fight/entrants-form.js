@@ -4,6 +4,7 @@ import { partyEntrants } from "../../js/rollbridge.js";
 import { button, field, form, setOptions } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 import { loadForSeat, saveForSeat } from "../shared/drafts.js";
+import { isGame } from "../shared/labels.js";
 import { fightCopies } from "./combatant-sheets.js";
 
 /** @import {Combatant, Entrant, Table} from "../../js/rollbridge.js" */
@@ -13,6 +14,7 @@ import { fightCopies } from "./combatant-sheets.js";
 const MAX_KINDS = 50;
 const MAX_COUNT = 500;
 const MAX_BONUS = 1000;
+const BONUS_HINT = "A sheet’s bonus is its “init” or “dex_mod”, or the one from Roll20 or Foundry. Otherwise it is 0.";
 
 export class EntrantsForm {
   #partyList = h("ul", { class: "plain party" });
@@ -42,6 +44,7 @@ export class EntrantsForm {
       h("fieldset", {}, h("legend", { class: "caption" }, "The party, and their bonuses"), this.#partyList),
       h("fieldset", {}, h("legend", { class: "caption" }, "Monsters"), this.#monsterList),
       h("div", {}, this.#add),
+      !isGame(table.system) && h("p", { class: "hint" }, BONUS_HINT),
       h("div", { class: "row" }, this.#submit, isLate && button("Cancel", done, "")),
     );
     this.element.classList.add("card", "entrants");

@@ -151,3 +151,18 @@ def test_a_gms_page_learns_of_a_hidden_turn_when_it_regains_focus(service, sit):
     service.call(table, "POST", "/initiative/turn", {})
     gm.page.evaluate("dispatchEvent(new Event('focus'))")
     expect(strip(gm)).to_contain_text("Ghost Hidden")
+
+
+def test_a_player_whose_sheet_is_private_has_its_hit_points_in_the_order(service, sit):
+    table = service.create_table()
+    seat = service.add_seat(table, "Ann")
+    put_sheet(service, seat, "Brin", {"hp": 9, "hp|max": 9}, private=True)
+    start(service, table, {"name": "Ann", "seat": seat["seat"], "character": "Brin", "score": 9})
+    ann = at_fight(sit, seat)
+    ann.click("Hit points of Ann: 9 / 9")
+    ann.click("Take from Ann")
+    expect(ann.page.locator(".order .amount")).to_have_text("8 / 9")
+
+    # With a second private sheet, the page cannot tell which one is fighting.
+    put_sheet(service, seat, "Owl", {"hp": 1}, private=True)
+    expect(ann.page.locator(".order .amount")).to_have_count(0)
