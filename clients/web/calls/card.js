@@ -114,7 +114,7 @@ function drawActions(context, call) {
 }
 
 /**
- * Gives each of these answers a place in the fight, unless it has one.
+ * Gives each of these answers a place in the fight, unless it or its player's character has one.
  * @param {CallContext} context
  * @param {CalledSeat[]} answers
  */
@@ -134,7 +134,10 @@ async function addToFight({ table, sheets, followUps }, answers) {
   });
   const send = async () => {
     const { order } = await table.initiative();
-    const missing = add.filter(({ roll }) => !order.some((combatant) => combatant.roll === roll));
+    const missing = add.filter(
+      ({ roll, seat, character }) =>
+        !order.some((one) => one.roll === roll || (seat && one.seat === seat && one.character === character)),
+    );
     if (!missing.length) return toast("Everyone who has rolled is in the fight already.");
     await table.changeInitiative({ add: missing });
     toast(`Added to the fight: ${missing.map(({ name }) => name).join(", ")}`);

@@ -41,7 +41,7 @@ export class CallForm {
   };
   #recent = h("div", { class: "row picks", role: "group", "aria-label": "Recent calls" });
   #traits = h("div", { class: "row fields traits" });
-  #target = h("div", { class: "field grow" });
+  #target = h("div", { class: "grow" });
   #targets = h("div", { class: "row picks", role: "group", "aria-label": "Usual targets" });
   #seats = h("div", { class: "row who" });
   #refusal = h("div");
@@ -212,7 +212,7 @@ export class CallForm {
     });
     fill(this.#targets, targets);
     const targetName = suggestions?.targetName ?? "Target";
-    if (target.ariaLabel !== targetName) fill(this.#target, field(targetName, target));
+    if (target.ariaLabel !== targetName) fill(this.#target, field(targetName, target, ""));
     formula.placeholder = suggestions?.example ?? "";
     this.#changed();
   }

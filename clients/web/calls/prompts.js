@@ -1,12 +1,13 @@
 /** Asks this seat for each roll that it has been called for. The prompts are in sight whichever view is showing. */
 
 import { describeTarget } from "../../js/rollbridge.js";
-import { codeOf, field, setOptions, submitOnEnter, toast } from "../shared/dialogs.js";
+import { codeOf, field, setOptions, submitOnEnter, tick, toast } from "../shared/dialogs.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { Drafts } from "../shared/drafts.js";
 import { characterAdvice } from "../table/formula-notices.js";
 import { RollSender } from "../table/roll-sender.js";
 import { mostHidden, verbOf, visibilitySelect } from "../table/visibilities.js";
+import { formulaToSend, InspirationChoices } from "./inspirations.js";
 
 /** @import {CallStatus, Table} from "../../js/rollbridge.js" */
 /**
@@ -27,11 +28,12 @@ export class Prompts {
 
   /** @param {PromptContext} context */
   constructor(context) {
-    const { table, box } = (this.#context = context);
+    const { table, sheets, box } = (this.#context = context);
     table.watchCalls().on("change", () => this.#draw());
     table.on("state", () => this.#draw());
     table.on("entry", () => table.ended && this.#draw());
     box.character.onChange(() => this.#draw());
+    sheets.onChange(() => this.#draw());
     // On a phone the prompts lie over the end of the page, which must still scroll into sight.
     new ResizeObserver(([{ target }]) => {
       document.documentElement.style.setProperty("--prompts-height", `${target.clientHeight}px`);
@@ -76,6 +78,12 @@ class Prompt {
   #characterSelect = h("select");
   #characterField = field("Roll for", this.#characterSelect);
   #visibilitySelect = visibilitySelect();
+  #show = h("input", { type: "checkbox" });
+  #showRow = tick("Show the total", this.#show);
+  #inspirations = new InspirationChoices((formula) => {
+    this.#formula.value = formula;
+    this.#formulaChanged();
+  });
   #changes = h("div", { class: "row fields changes", hidden: true });
   #notices = h("div", { class: "notices" });
   /** @type {{character?: string, visibility?: string}} What the user has chosen here. */
@@ -100,7 +108,8 @@ class Prompt {
     this.#sender = new RollSender(table, this.#submit, (formula, rest) => table.answer(seq, { ...rest, formula }));
     const caller = table.seats.find(({ seat }) => seat === record.seat)?.name ?? "The GM";
     const seenBy = !record.blind && field("Who sees it", this.#visibilitySelect);
-    fill(this.#changes, field("What you roll", this.#formula, "whole"), this.#characterField, seenBy);
+    const formula = field("What you roll", this.#formula, "whole");
+    fill(this.#changes, this.#inspirations.element, formula, this.#characterField, seenBy);
     fill(
       this.element,
       h("p", { class: "ask" }, h("small", {}, h("bdi", {}, caller), " calls for "), h("bdi", {}, record.purpose)),
@@ -108,6 +117,7 @@ class Prompt {
       this.#submit,
       this.#opener,
       this.#changes,
+      this.#showRow,
       this.#notices,
     );
     this.element.setAttribute("aria-label", `Call for ${record.purpose}`);
@@ -128,6 +138,8 @@ class Prompt {
     this.#characterSelect.value = character ?? "";
     this.#characterField.hidden = !names.length;
     this.#visibilitySelect.value = visibility;
+    this.#inspirations.draw(this.#draft);
+    this.#drawShowRow();
     const terms = [
       h("code", {}, this.#formula.value),
       this.#formula.value === this.#asked ? "" : " (changed)",
@@ -138,6 +150,22 @@ class Prompt {
     const text = terms.map((term) => (typeof term === "string" ? term : term.textContent)).join("");
     if (this.#terms.textContent !== text) fill(this.#terms, terms);
     if (this.#submit.textContent !== verbOf(visibility)) fill(this.#submit, verbOf(visibility));
+  }
+
+  /** Offers to show a hidden answer's total. An opposed call has that in sight, since it tells the others who won. */
+  #drawShowRow() {
+    const visibility = this.#visibility;
+    const mayShow = visibility === "gm" || (visibility === "blind" && this.#context.table.role === "gm");
+    if (!mayShow) this.#show.checked = false;
+    const isOpposed = typeof this.#call.target === "object";
+    this.#showRow.hidden = !mayShow || !(isOpposed || this.#show.checked || !this.#changes.hidden);
+  }
+
+  /** @returns {import("./inspirations.js").DraftAnswer} */
+  get #draft() {
+    const { table, sheets, box } = this.#context;
+    const builder = this.#call.record.system === table.system ? box.pending.builder : undefined;
+    return { call: this.#call, formula: this.#formula.value, sheet: sheets.named(this.#character), builder };
   }
 
   /** The character to roll for. A borrowed one is only for the text that is in the roll box. */
@@ -162,10 +190,7 @@ class Prompt {
     this.#opener.addEventListener("click", () => this.#showChanges(Boolean(this.#changes.hidden)));
     submitOnEnter(this.#formula);
     this.#formula.addEventListener("invalid", () => this.#showChanges(true));
-    this.#formula.addEventListener("input", () => {
-      this.#drafts.put(this.#call.record.hash, this.#formula.value);
-      this.draw();
-    });
+    this.#formula.addEventListener("input", () => this.#formulaChanged());
     this.#characterSelect.addEventListener("change", () => {
       // A choice to roll one character in the open says nothing about another.
       const { visibility } = this.#chosen;
@@ -179,24 +204,30 @@ class Prompt {
     });
   }
 
+  #formulaChanged() {
+    this.#drafts.put(this.#call.record.hash, this.#formula.value);
+    this.draw();
+  }
+
   /** @param {boolean} isOpen */
   #showChanges(isOpen) {
     this.#changes.hidden = !isOpen;
     this.#opener.setAttribute("aria-expanded", String(isOpen));
+    this.draw();
   }
 
   async #answer() {
-    const { table, sheets, box, onRolled } = this.#context;
+    const { sheets, box, onRolled } = this.#context;
     // Just after a reload, the character is not known yet.
     if (!sheets.loaded) await sheets.refresh();
-    const [formula, character, visibility] = [this.#formula.value, this.#character, this.#visibility];
-    const sheet = sheets.named(character);
-    const isTablesGame = this.#call.record.system === table.system;
+    const [formula, character, visibility] = [formulaToSend(this.#draft), this.#character, this.#visibility];
+    const { sheet, builder } = this.#draft;
     const input = {
       formula,
       character,
       visibility: visibility === "public" && !this.#chosen.visibility ? undefined : visibility,
-      data: sheet && isTablesGame ? box.pending.builder?.read(formula, sheet.values).blanks : undefined,
+      show: this.#show.checked ? /** @type {const} */ ("total") : undefined,
+      data: sheet && builder?.read(formula, sheet.values).blanks,
     };
     const advise = (/** @type {unknown} */ error) =>
       character ? undefined : characterAdvice(error, box.character.usable.length > 0);

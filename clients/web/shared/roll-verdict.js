@@ -29,6 +29,7 @@ export const VERDICT_TONES = { pass: "good", tainted: "warn", tie: "plain", fail
 /** @type {Record<string, string>} */
 const TONE_SIGNS = { good: "✓", warn: "✓", bad: "✕" };
 const TEST_OUTCOMES = ["success", "tainted", "failure"];
+const NO_OWN_TEST = { dc: undefined, inspirations: 0, overreached: false };
 const TARGET_RESULTS = { hit: { words: "Hit", tone: "good" }, miss: { words: "Miss", tone: "bad" } };
 const NATURALS = { high: ["good", "★ Natural 20"], low: ["bad", "▼ Natural 1"] };
 
@@ -58,7 +59,7 @@ export function describeOwnRoll(entry, status) {
   const { roll, wasHidden } = describeEntry(entry);
   if (!roll) return undefined;
   const isSealed = isJudgedByCall(status) && (!status.answer?.call || status.answer.call.record.sealed);
-  const detail = isSealed ? { ...roll.result.detail, inspirations: 0, overreached: false } : roll.result.detail;
+  const detail = isSealed ? { ...roll.result.detail, ...NO_OWN_TEST } : roll.result.detail;
   return describeRoll({ ...roll, result: { ...roll.result, detail } }, { wasHidden, ...status });
 }
 
@@ -82,10 +83,23 @@ export function verdictOf(entry, status) {
     return result ? { ...own, ...TARGET_RESULTS[result], against: String(roll.target) } : own;
   }
   const { call, place } = status.answer ?? {};
-  const against = call && Object(call.target).seat !== (place?.seat ?? "") ? describeTarget(call) : undefined;
+  const target = call && Object(call.target).seat !== (place?.seat ?? "") ? describeTarget(call) : undefined;
+  const against = target && target + (typeof call?.target === "object" ? "" : inspirationWords(roll));
   if (withoutOwnTest(entry.outcome ?? shown?.outcome, true)) return { ...own, against };
   const { verdict } = place ?? {};
   return { ...own, words: verdict && describeVerdict(verdict), tone: VERDICT_TONES[verdict ?? "tie"], against };
+}
+
+/**
+ * Says how a roll's Inspirations move a call's Difficulty, without which a 20 would seem to fail against 18.
+ * @param {Roll | undefined} roll
+ */
+function inspirationWords(roll) {
+  if (roll?.system !== "middens") return "";
+  const moves = [...roll.formula.matchAll(/\b(inspire|ease)\s*([1-9]\d*)/gi)].map(
+    ([, option, count]) => `, ${option.toLowerCase() === "ease" ? "lowered" : "raised"} by “${option} ${count}”`,
+  );
+  return moves.join("");
 }
 
 /**

@@ -63,7 +63,7 @@ export function isWholeNumber(value) {
 
 /**
  * Draws a select for one of a roll's options. A value that was typed is shown too, even if it is not among them.
- * @param {Picker} picker
+ * @param {Pick<Picker, "options" | "click">} picker
  * @param {{option: string, label: string, usual?: string}} kind `usual` is the value that the option has by default.
  * @param {string[][]} choices Pairs of a value and its text.
  */

@@ -43,7 +43,7 @@ export function drawFreeInspirations(values, { changeAsGm }) {
 /**
  * Draws the choices that spend Free Inspirations. Together they offer no more than the sheet has.
  * @param {Values} values
- * @param {Picker} picker
+ * @param {Pick<Picker, "options" | "click">} picker
  */
 export function spendChoices(values, picker) {
   const { count = 0 } = freeInspirationsOf(values);

@@ -13,6 +13,17 @@ import { drawFreeInspirations, editFreeInspirations, isFreeInspirations, spendCh
 const MAX_INSPIRATIONS = 10;
 
 /**
+ * Draws the choice of how many Inspirations to declare, up to the most that the sheet's level allows.
+ * @param {Sheet} sheet
+ * @param {Pick<Picker, "options" | "click">} picker
+ */
+export function inspirationChoice({ derived }, picker) {
+  const max = Math.min(derived.inspiration_cap ?? 0, MAX_INSPIRATIONS);
+  const choices = numberChoices({ min: 0, max }, (number) => `${number || "None"}`);
+  return choice(picker, { option: "inspire", label: "Inspirations", usual: "0" }, choices);
+}
+
+/**
  * @param {Service} service
  * @returns {Promise<SheetLayout>}
  */
@@ -43,23 +54,19 @@ export async function middens(service) {
    * @param {Sheet} sheet
    * @param {Picker} picker
    */
-  const rollOptions = ({ values, derived }, picker) => [
+  const rollOptions = (sheet, picker) => [
     bonusChoice(picker),
     choice(picker, { option: "dc", label: "Difficulty" }, [
       ["", "None"],
       ...difficulties.map(({ name, dc }) => [String(dc), `${name} ${dc}`]),
     ]),
-    choice(
-      picker,
-      { option: "inspire", label: "Inspirations", usual: "0" },
-      numberChoices({ min: 0, max: Math.min(derived.inspiration_cap ?? 0, MAX_INSPIRATIONS) }, (n) => `${n || "None"}`),
-    ),
+    inspirationChoice(sheet, picker),
     choice(picker, { option: "keep", label: "Keep", usual: "highest" }, [
       ["highest", "Highest"],
       ["lowest", "Lowest"],
       ["choose", "My choice"],
     ]),
-    ...spendChoices(values, picker),
+    ...spendChoices(sheet.values, picker),
   ];
 
   return {

@@ -56,9 +56,10 @@ export function addItem(items, item) {
   const run = joinRun(items.at(-1), item);
   if (run) items.pop();
   items.push(run ?? item);
-  // A call's card follows its answers up the feed, so that they do not push it out of sight.
-  const answered = item.entry?.record.kind === "roll" ? item.entry.record.call : undefined;
-  const index = answered === undefined ? -1 : items.findIndex(({ entry }) => entry?.seq === answered);
+  // A call's card follows its answers and the reveal of its target up the feed, so that it is in sight as it changes.
+  const record = item.entry?.record;
+  const call = record?.kind === "roll" ? record.call : record?.opens;
+  const index = call === undefined ? -1 : items.findIndex(({ entry }) => entry && entry.seq === call && isCall(entry));
   if (index >= 0) items.push({ ...items.splice(index, 1)[0] });
   // A long stretch with no roll keeps its latest lines, and one more that stands for the rest.
   const stretch = items.slice(-MAX_LINES_IN_A_ROW - 2);

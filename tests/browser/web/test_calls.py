@@ -5,7 +5,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.web.table_page import HADLEY, SMALL_PHONE, call_for, fair_roll, overflows, put_sheet, record
+from tests.browser.web.table_page import (
+    HADLEY,
+    SMALL_PHONE,
+    call_for,
+    fair_roll,
+    get_sheet,
+    overflows,
+    put_sheet,
+    record,
+)
 
 
 def prompt_of(person, purpose):
@@ -196,3 +205,82 @@ def test_a_blind_opposed_call_is_judged_for_the_gm_and_after_a_reveal(service, s
     expect(gm.dialog).to_contain_text("everyone will see their totals")
     reveal = service.call(grant, "POST", f"/records/{seq}/reveal")["record"]["seq"]
     expect(ana.card(reveal)).to_contain_text(re.compile(f"71Passed.*Answers #{call}: Wrestle"))
+
+
+def test_a_prompt_spends_inspirations_against_a_sealed_difficulty(service, sit):
+    grant = service.create_table(system="middens")
+    player = service.add_seat(grant, "Ana")
+    values = {"Cruel": 3, "Failed Isolation": 1, "level": 4, "Free Inspirations": 1}
+    put_sheet(service, grant, "Mara", values, owner=player["seat"])
+    gm, ana = sit(grant), sit(player, viewport=SMALL_PHONE)
+
+    call_for(service, grant, "Typed", "Cruel/Failed Isolation", target=90, sealed=True)
+    ana.click("Change")
+    ana.page.get_by_label("What you roll").fill("Cruel/Failed Isolation inspire 1")
+    expect(prompt_of(ana, "Typed")).to_contain_text("as a stand-in")
+    seq = answer(ana, "Typed")
+    expect(gm.card(seq)).to_contain_text(re.compile("Failed.*Against 90, raised by “inspire 1”"))
+    expect(ana.card(seq)).to_contain_text("Against a sealed target, raised by “inspire 1”")
+    expect(ana.card(seq).locator(".outcome")).to_have_count(0)
+    expect(ana.card(seq)).not_to_contain_text("DC 23")
+
+    call_for(service, grant, "Picked", "Cruel/Failed Isolation", target=5, sealed=True)
+    ana.click("Change")
+    expect(prompt_of(ana, "Picked").get_by_label("Inspirations").locator("option")).to_have_text(["None", "1"])
+    prompt_of(ana, "Picked").get_by_label("Free: easier").select_option("1")
+    assert not overflows(ana.page)
+    seq = answer(ana, "Picked")
+    expect(gm.card(seq)).to_contain_text(re.compile("Passed.*Against 5, lowered by “ease 1”"))
+    assert get_sheet(service, grant, "Mara")["values"]["Free Inspirations"] == 0
+
+
+def test_a_private_monster_that_opposes_a_call_can_show_its_total(service, sit):
+    grant = service.create_table()
+    player = service.add_seat(grant, "Ana")
+    put_sheet(service, grant, "Troll", {"grip": 4}, private=True)
+    gm, ana = sit(grant), sit(player)
+    gm.page.locator("#rollbox").get_by_label("Character", exact=True).select_option("Troll")
+    call = call_for(service, grant, "Wrestle", "1d1+70", target={"seat": grant["seat"], "formula": "1d1+@{grip}"})
+    expect(prompt_of(ana, "Wrestle")).to_be_visible()
+    expect(prompt_of(ana, "Wrestle").get_by_label("Show the total")).to_be_hidden()
+    answer(ana, "Wrestle")
+    prompt_of(gm, "Wrestle").get_by_label("Show the total").check()
+    answer(gm, "Wrestle", "Roll hidden")
+    expect(ana.card(call).get_by_role("listitem")).to_have_text(["Ana71✓ Passed", re.compile("host's word.*5$")])
+    assert "Troll" not in ana.page.content()
+
+
+def test_a_revealed_target_brings_its_call_back_to_the_top_of_the_feed(service, sit):
+    grant = service.create_table()
+    player = service.add_seat(grant, "Ana")
+    call = call_for(service, grant, "Listen", "1d20", target=12, sealed=True)
+    later = fair_roll(service, grant, "1d6")
+    top = sit(player).page.locator("#feed .entries > *").first
+    expect(top).to_have_attribute("data-seq", str(later))
+    service.call(grant, "POST", f"/records/{call}/reveal")
+    expect(top).to_contain_text("1d20 against 12")
+
+
+def test_plain_dice_at_a_games_table_add_to_the_fight_only_those_who_are_not_in_it(service, sit):
+    grant = service.create_table(system="viscounts")
+    ana, ben = service.add_seat(grant, "Ana"), service.add_seat(grant, "Ben")
+    service.call(grant, "POST", "/initiative", {"add": [{"name": "Ben", "seat": ben["seat"], "score": 9}]})
+    gm, player = sit(grant), sit(ana)
+    gm.click("Call for a roll")
+    expect(gm.dialog.get_by_label("Attribute")).to_be_visible()
+    against, test = (gm.dialog.get_by_label(name, exact=True).bounding_box() for name in ("Against", "Test"))
+    assert against["y"] == pytest.approx(test["y"], abs=4)
+    gm.dialog.get_by_label("Plain dice").check()
+    expect(gm.dialog.get_by_label("Attribute")).to_have_count(0)
+    gm.dialog.get_by_label("What it is for").fill("Haste")
+    gm.dialog.get_by_label("What to roll").fill("1d1+2")
+    gm.dialog.get_by_label("Target", exact=True).fill("4")
+    gm.dialog.get_by_label("Lower is better").check()
+    call = send_call(gm)
+    assert call["system"] == "roll20"
+    expect(gm.card(answer(player, "Haste")).locator(".verdict")).to_have_text("3Passed")
+
+    fair_roll(service, ben, "1d1+2", system="roll20", call=call["seq"])
+    expect(gm.card(call["seq"])).to_contain_text("2 of 2 rolled")
+    gm.click("Add to the fight")
+    expect(gm.page.locator(".order .name")).to_have_text(["Ben", "Ana"])
