@@ -1,6 +1,6 @@
 /** Builds the DOM elements of a roll's result: its total, whether it hit, and how it answers a call. */
 
-import { isSealed, publicSeats } from "../js/public-verdicts.js";
+import { isSealed, isTestOutcome, publicSeats } from "../js/public-verdicts.js";
 import {
   describeEntry,
   describeRoll,
@@ -20,8 +20,6 @@ import { seat } from "./seat.js";
 
 const VERDICT_TONES = { pass: "good", tainted: "warn", fail: "bad", tie: "plain" };
 const HITS = { hit: ["Hit", "good"], miss: ["Miss", "bad"] };
-/** A game gives these outcomes against its default test, which is not the one that a sealed call is judged by. */
-const TESTED_OUTCOMES = ["success", "tainted", "failure"];
 
 /**
  * Word as much of an entry's result as this seat may see.
@@ -31,7 +29,7 @@ const TESTED_OUTCOMES = ["success", "tainted", "failure"];
 export function describeResult(entry) {
   const { roll, record } = entry;
   const wasSealed = seat.call(callOf(entry))?.record.sealed;
-  const lacksTest = wasSealed && TESTED_OUTCOMES.includes((roll?.result ?? record.shown)?.outcome ?? "");
+  const lacksTest = wasSealed && isTestOutcome((roll?.result ?? record.shown)?.outcome);
   if (!roll) {
     const score = lacksTest ? undefined : describeShown(record);
     return { headline: score ? `${score} (the host's word)` : "Hidden", tone: "plain", score };

@@ -9,6 +9,14 @@
  * @property {(seq: number) => Entry | undefined} [followUp] Gives a roll's follow-up, if it came after its entry did.
  */
 
+/**
+ * Whether a game gave this outcome against its default test, which is not the one that a sealed call is judged by.
+ * @param {string | null | undefined} outcome
+ */
+export function isTestOutcome(outcome) {
+  return ["success", "tainted", "failure"].includes(outcome ?? "");
+}
+
 /** @param {Pick<CallStatus, "record" | "unsealed">} status */
 export function isSealed({ record, unsealed }) {
   return Boolean(record.sealed) && unsealed === undefined;

@@ -1,6 +1,6 @@
 /** Words what a roll came to beyond its total: a natural high or low, a hit or a miss, and how it answers a call. */
 
-import { isSealed } from "../js/public-verdicts.js";
+import { isSealed, isTestOutcome } from "../js/public-verdicts.js";
 import {
   describeEntry,
   describeRoll,
@@ -15,8 +15,6 @@ import {
 /** @import {Answered} from "./call-answers.js" */
 
 const SIGNS = { high: "★", low: "✕" };
-/** A game gives these outcomes against its default test, which is not the one that a sealed call is judged by. */
-const TESTED_OUTCOMES = ["success", "tainted", "failure"];
 
 /**
  * Word the result of a roll, or without one, what its record shows to everyone.
@@ -25,7 +23,7 @@ const TESTED_OUTCOMES = ["success", "tainted", "failure"];
  * @returns {{headline: string, total?: string, outcome?: string}}
  */
 export function describeResult({ record, roll }, answered) {
-  const isTested = TESTED_OUTCOMES.includes((roll?.result ?? record.shown)?.outcome ?? "");
+  const isTested = isTestOutcome((roll?.result ?? record.shown)?.outcome);
   const lacksTest = isTested && answered?.status.record.sealed;
   if (!roll) return { headline: (!lacksTest && describeShown(record)) || "Rolled" };
   const { headline, total, outcome } = describeRoll(roll, describeEntry({ record }));

@@ -7,8 +7,11 @@ from contextlib import closing
 import pytest
 
 from rollbridge.store import DATABASE, StoreError, open_store
+from rollbridge.store.base import FORMAT
 from tests.harness.processes import free_port
 from tests.store.test_store import TABLE, change
+
+NEWER = FORMAT + 1
 
 
 async def test_the_embedded_store_is_private_durable_and_for_one_process(tmp_path):
@@ -44,7 +47,10 @@ async def test_a_deleted_table_leaves_no_trace_in_the_files(tmp_path):
 
 @pytest.mark.parametrize(
     ("sql", "words"),
-    [("PRAGMA user_version = 3", "format 3.*Upgrade"), ("PRAGMA application_id = 7", "another program's")],
+    [
+        (f"PRAGMA user_version = {NEWER}", f"format {NEWER}.*Upgrade"),
+        ("PRAGMA application_id = 7", "another program's"),
+    ],
 )
 async def test_a_file_that_is_newer_or_not_ours_is_refused(tmp_path, sql, words):
     await (await open_store(tmp_path)).close()
@@ -62,8 +68,8 @@ async def test_a_damaged_file_is_refused_and_left_alone(tmp_path):
 
 
 async def test_a_newer_redis_format_is_refused(redis_server, tmp_path):
-    redis_server.call("HSET", "rollbridge:settings", "format", 3)
-    with pytest.raises(StoreError, match=r"format 3.*Upgrade"):
+    redis_server.call("HSET", "rollbridge:settings", "format", NEWER)
+    with pytest.raises(StoreError, match=f"format {NEWER}.*Upgrade"):
         await open_store(redis_server.url)
 
 

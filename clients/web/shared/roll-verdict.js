@@ -1,5 +1,6 @@
 /** Works out and draws what a roll came to: its total, and its outcome, its hit or miss, or its call's verdict. */
 
+import { isTestOutcome } from "../../js/public-verdicts.js";
 import {
   describeEntry,
   describeRoll,
@@ -28,7 +29,6 @@ export const VERDICT_TONES = { pass: "good", tainted: "warn", tie: "plain", fail
 
 /** @type {Record<string, string>} */
 const TONE_SIGNS = { good: "✓", warn: "✓", bad: "✕" };
-const TEST_OUTCOMES = ["success", "tainted", "failure"];
 const NO_OWN_TEST = { dc: undefined, inspirations: 0, overreached: false };
 const TARGET_RESULTS = { hit: { words: "Hit", tone: "good" }, miss: { words: "Miss", tone: "bad" } };
 const NATURALS = { high: ["good", "★ Natural 20"], low: ["bad", "▼ Natural 1"] };
@@ -39,7 +39,7 @@ const NATURALS = { high: ["good", "★ Natural 20"], low: ["bad", "▼ Natural 1
  * @param {boolean} isJudged
  */
 export function withoutOwnTest(outcome, isJudged) {
-  return isJudged && TEST_OUTCOMES.includes(outcome ?? "") ? undefined : outcome;
+  return isJudged && isTestOutcome(outcome) ? undefined : outcome;
 }
 
 /**

@@ -19,6 +19,6 @@ def initiative_text(who: str, record: InitiativeRecord, order: list[Combatant] |
     if not record.round:
         return f"{who} ended the fight."
     order = record.order if order is None else order
-    places = [f"{one.name} {one.score}{' (hidden)' * one.hidden}" for one in order[:_MOST_LISTED]]
+    places = [f"{one.name} ({one.score}{', hidden' * one.hidden})" for one in order[:_MOST_LISTED]]
     more = f", and {len(order) - _MOST_LISTED} more" * (len(order) > _MOST_LISTED)
     return f"Initiative, round {record.round}: {', '.join(places) or 'nobody yet'}{more}."

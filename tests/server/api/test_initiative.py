@@ -64,6 +64,13 @@ async def test_the_party_rolls_in_the_open_and_all_the_monsters_in_one_hidden_ro
     await gm.verified()
 
 
+async def test_the_orders_line_names_a_hidden_combatant_to_the_gm_alone(table):
+    gm, mara = table
+    await change(gm, add=[{"name": "Goblin 2", "score": 21}, {"name": "Troll", "score": 9, "hidden": True}], start=True)
+    lines = [(await seat.call("GET", "/records"))["entries"][-1]["text"] for seat in (gm, mara)]
+    assert lines == ["Initiative, round 1: Goblin 2 (21), Troll (9, hidden).", "Initiative, round 1: Goblin 2 (21)."]
+
+
 async def test_any_name_and_any_number_of_monsters_can_be_rolled(table):
     gm, _ = table
     names = ["name", "6x [[1d4]] }} {{a=b", "@{Mara|hp} ?{x} #m 1t[Loot]", "A|B", "selected", "🐉", "x" * 100]
