@@ -79,7 +79,7 @@ def test_a_dropped_answer_stays_until_it_is_dismissed_and_its_records_can_be_sav
     # Neither a flood of other notices, nor "Dismiss all", a restart, a reload or another seat removes it.
     game.type("\n".join(f"/rb 1d6 --wrong{index}" for index in range(52)))
     game.notice("wrong51")
-    game.page.evaluate("noticesRoot.querySelector('.all').click()")
+    game.page.evaluate_handle("noticesRoot.querySelector('.all')").click()
     wait_for(lambda: len(game.notices()) == 1)
     game.kill_worker()
     game.reload()

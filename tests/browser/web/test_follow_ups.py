@@ -109,7 +109,7 @@ def test_a_reveal_and_a_keep_are_the_rollers_and_nothing_stays_sealed(service, s
 
     reveal, keep = follow_up(service, gm, hidden, "reveal"), follow_up(service, gm, pending, "keep", {"dice": [0, 1]})
     expect(ben.dialog.locator(".die")).to_have_count(3)
-    expect(ben.dialog).to_contain_text(re.compile("Verified.*Anyone can check this roll"))
+    expect(ben.dialog).to_contain_text(re.compile("Verified.*Anyone with the link can check this roll"))
     expect(ben.dialog).not_to_contain_text("Sealed")
     ben.confirm("Close")
     expect(ben.card(hidden).locator(".check")).to_contain_text("Revealed")
