@@ -82,8 +82,9 @@ def _wall_token():
     return _ask_service("GET", "/wall", key)["token"]
 
 
+@cache
 def _proof_token():
-    token, real = _shared_table(TABLE_SYSTEMS[0])
+    token, real = _new_table(TABLE_SYSTEMS[0])
     return _ask("GET", f"/{real['table']}/records/4/proof", token)["token"]
 
 
