@@ -14,9 +14,11 @@ from rollbridge.server.context import CONTEXT
 from rollbridge.server.runtime.process import new_loop
 from rollbridge.store import open_store
 from tests.harness.api import Api
+from tests.harness.postgres import PostgresServer
 from tests.harness.redis import RedisServer
 from tests.harness.release import extract_release
 from tests.harness.service import HOST_KEY, Service
+from tests.harness.stores import KINDS, StorePlace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
@@ -88,19 +90,52 @@ def _module_redis(tmp_path_factory):
     server.kill()
 
 
-@pytest.fixture(params=["sqlite", "redis"])
-def redis_url(request):
-    """Runs the test on both stores: None for the embedded one, or else an empty Redis."""
-    if request.param == "sqlite":
-        return None
-    server = request.getfixturevalue("_module_redis")
-    server.call("FLUSHALL")
-    return server.url
+@pytest.fixture(scope="session")
+def _session_postgres():
+    server = PostgresServer()
+    yield server.start()
+    server.discard()
 
 
 @pytest.fixture
-async def store(redis_url, tmp_path):
-    opened = await open_store(redis_url or tmp_path / "store")
+def postgres_url(_session_postgres):
+    """An empty database, on a server that other tests use too."""
+    _session_postgres.call("DROP SCHEMA IF EXISTS rollbridge CASCADE")
+    return _session_postgres.url
+
+
+@pytest.fixture
+def start_postgres():
+    """Starts a `PostgresServer` of the test's own."""
+    servers = []
+
+    def start(*settings, **more):
+        servers.append(PostgresServer(*settings, **more))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.discard()
+
+
+@pytest.fixture
+def postgres_server(start_postgres):
+    return start_postgres()
+
+
+@pytest.fixture(params=KINDS)
+def store_place(request):
+    """Runs the test on every store, each of them empty."""
+    if request.param == "sqlite":
+        return StorePlace()
+    redis = request.getfixturevalue("_module_redis")
+    redis.call("FLUSHALL")
+    return StorePlace(redis.url, request.getfixturevalue("postgres_url") if request.param == "postgres" else None)
+
+
+@pytest.fixture
+async def store(store_place, tmp_path):
+    opened = await open_store(store_place.location(tmp_path / "store"))
     yield opened
     await opened.close()
 

@@ -7,6 +7,9 @@ for program in redis-server chromium npm caddy curl openssl git pgrep; do
     command -v "$program" >/dev/null || missing="$missing $program"
 done
 command -v firefox-esr >/dev/null || command -v firefox >/dev/null || missing="$missing firefox"
+# Debian keeps PostgreSQL's server programs off the PATH.
+command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$missing postgresql"
+command -v pgbouncer >/dev/null || [ -x /usr/sbin/pgbouncer ] || missing="$missing pgbouncer"
 [ -n "$missing" ] || exit 0
 
 if command -v apt-get >/dev/null; then
@@ -32,7 +35,7 @@ fi
 if command -v brew >/dev/null; then
     command="brew install$(echo "$missing" | sed 's/redis-server/redis/; s/npm/node/')"
 elif command -v dnf >/dev/null; then
-    command="sudo dnf install$(echo "$missing" | sed 's/redis-server/redis/')"
+    command="sudo dnf install$(echo "$missing" | sed 's/redis-server/redis/; s/postgresql/postgresql-server/')"
 elif command -v pacman >/dev/null; then
     command="sudo pacman -S$(echo "$missing" | sed 's/redis-server/valkey/')"
 else

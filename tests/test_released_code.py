@@ -104,10 +104,11 @@ def test_the_released_commands_read_a_witnessed_table_and_call_its_log_newer(ser
         assert status == 3, output
 
 
+@pytest.mark.parametrize("store_place", ["sqlite", "redis"], indirect=True)
 def test_the_released_service_refuses_a_store_that_this_one_has_served(
-    redis_url, released_code, released_command, start_child, tmp_path
+    store_place, released_code, released_command, start_child, tmp_path
 ):
-    flags = ("--redis", redis_url) if redis_url else ()
+    flags = store_place.flags
     released = start_child(Service(tmp_path, *flags, code=released_code))
     gm = released.create_table()
     mara = released.add_seat(gm)

@@ -9,10 +9,10 @@ from rollbridge.store.redis.subscriber import ChannelSubscriber
 
 
 @pytest.fixture
-async def other_process(store, redis_url, tmp_path, monkeypatch):
+async def other_process(store, store_place, tmp_path, monkeypatch):
     """A second opening of the store, whose pub/sub messages are all lost."""
     monkeypatch.setattr(ChannelSubscriber, "_deliver", lambda *_: None)
-    opened = await open_store(redis_url or tmp_path / "store", exclusive=False)
+    opened = await open_store(store_place.location(tmp_path / "store"), exclusive=False)
     yield opened
     await opened.close()
 
@@ -37,7 +37,7 @@ async def test_a_deletion_whose_message_is_lost_is_still_called_a_deletion(other
     assert (await socket.until("left", "error")).get("reason") == "deleted"
 
 
-@pytest.mark.parametrize("redis_url", ["redis"], indirect=True)
+@pytest.mark.parametrize("store_place", ["redis"], indirect=True)
 async def test_a_table_that_redis_has_lost_is_not_called_deleted(api, gm, _module_redis):
     socket = await gm.join()
     _module_redis.call("FLUSHALL")

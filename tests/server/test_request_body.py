@@ -9,7 +9,7 @@ from aiohttp.http_parser import DeflateBuffer
 
 from rollbridge.server.request_parser import MAX_BYTES
 
-pytestmark = pytest.mark.parametrize("redis_url", ["sqlite"], indirect=True)
+pytestmark = pytest.mark.parametrize("store_place", ["sqlite"], indirect=True)
 
 REPLAY = json.dumps({"system": "roll20", "formula": "1d6+1", "faces": [4]}).encode()
 BOMB = gzip.compress(b" " * 60_000_000)

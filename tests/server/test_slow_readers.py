@@ -8,7 +8,7 @@ from rollbridge.server import slow_readers
 from tests.harness.processes import eventually
 from tests.harness.unread import Unread
 
-pytestmark = [pytest.mark.parametrize("redis_url", ["sqlite"], indirect=True), pytest.mark.both_loops]
+pytestmark = [pytest.mark.parametrize("store_place", ["sqlite"], indirect=True), pytest.mark.both_loops]
 
 END_OF_CHUNKS = b"\r\n0\r\n\r\n"
 

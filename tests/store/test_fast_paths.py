@@ -18,7 +18,7 @@ from tests.store.test_store import TABLE, change, head
 
 pytestmark = pytest.mark.both_loops
 
-only_sqlite = pytest.mark.parametrize("redis_url", ["sqlite"], indirect=True)
+only_sqlite = pytest.mark.parametrize("store_place", ["sqlite"], indirect=True)
 
 
 async def test_a_lone_change_goes_at_once_and_those_that_come_meanwhile_go_together():

@@ -1,4 +1,4 @@
-"""The contract of `Store`, on both stores."""
+"""The contract of `Store`, on every store."""
 
 import asyncio
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
-from rollbridge.store import Location
+from rollbridge.store import Location, PostgresLocation
 from rollbridge.tables.transaction import Limits
 
 
@@ -14,6 +14,8 @@ class Config:
 
     data_dir: Path
     store_url: str | None = field(default=None, repr=False)
+    # With this, the tables are in PostgreSQL, and `store_url` is the Redis that only carries new rows.
+    postgres_url: str | None = field(default=None, repr=False)
     host_key: str | None = field(default=None, repr=False)
     public_url: str | None = None
     rate_limit: float = 20
@@ -33,4 +35,6 @@ class Config:
     @property
     def store_location(self) -> Location:
         """Where the tables are kept."""
+        if self.postgres_url:
+            return PostgresLocation(self.postgres_url, self.store_url)
         return self.store_url or self.data_dir

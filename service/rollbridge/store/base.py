@@ -8,8 +8,8 @@ Invariants:
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Sequence
-from typing import ClassVar, Protocol
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -74,6 +74,17 @@ class Append(Struct, frozen=True, gc=False):
     renew: bool = False
 
 
+def split_by_table(appends: Sequence[Append]) -> Iterator[list[Append]]:
+    """Split the appends, in order, into groups that name no table twice."""
+    group: dict[str, Append] = {}
+    for append in appends:
+        if append.table in group:
+            yield list(group.values())
+            group = {}
+        group[append.table] = append
+    yield list(group.values())
+
+
 #: None if the append is durable, the table as it is now if it conflicted, or an error if its outcome is unknown.
 AppendResult = Snapshot | Exception | None
 #: Takes a result for each append of a batch, or the error that failed them all.
@@ -99,7 +110,7 @@ class Store(ABC):
     #: Where the data is, without any secret, so that it can be printed.
     where: str
     #: Whether several service processes may use the store at once.
-    shared: ClassVar[bool] = False
+    shared: bool = False
 
     def __init__(self, where: str) -> None:
         self.where = where

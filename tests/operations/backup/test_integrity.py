@@ -122,10 +122,10 @@ def test_checksums_find_what_the_log_cannot_vouch_for(backups, tmp_path, sql):
 
 
 @pytest.mark.parametrize("victim", ["min", "max"])
-async def test_one_damaged_table_keeps_all_out_unless_it_is_skipped(backups, store, redis_url, tmp_path, victim):
+async def test_one_damaged_table_keeps_all_out_unless_it_is_skipped(backups, store, store_place, tmp_path, victim):
     sql = fact("seat:%", "$.name", "'Eve'") + f" AND no = (SELECT {victim}(no) FROM tables)"
     file = altered(backups["new"], tmp_path / "b", sql)
-    command = "restore", file, "--data-dir", tmp_path / "store", *(("--redis", redis_url) if redis_url else ())
+    command = "restore", file, "--data-dir", tmp_path / "store", *store_place.flags
     report = await asyncio.to_thread(run_json, *command, status=1)
     assert (report["to"], report["copied"], report["damaged"]) == (store.where, 0, 1)
     assert (await store.tables("", 9), await store.setting("host_key")) == ([], None)
@@ -178,7 +178,7 @@ def test_a_backup_that_was_repacked_or_served_as_a_database_is_still_sound(backu
     assert run_json("restore", tmp_path / "rollbridge.db")["present"] == 2
 
 
-async def test_a_table_with_every_kind_of_change_is_never_refused(api, redis_url, tmp_path):
+async def test_a_table_with_every_kind_of_change_is_never_refused(api, store_place, tmp_path):
     gm = await api.table("viscounts")
     guest, stream = await gm.seat(), await gm.seat("Stream", "spectator")
     values = {"phys": 1, "horse": 1}
@@ -201,7 +201,7 @@ async def test_a_table_with_every_kind_of_change_is_never_refused(api, redis_url
     assert (await gm.call("POST", "/seats", {"name": "Tom", "role": "gm", "id": "a" * 32})).status == 201
     assert (await gm.call("POST", f"/seats/{stream.id}/token", {"id": "b" * 32})).status == 201
     assert (await gm.call("DELETE", f"/seats/{guest.id}")).status == 204
-    store = "--data-dir", tmp_path / "store", *(("--redis", redis_url) if redis_url else ())
+    store = "--data-dir", tmp_path / "store", *store_place.flags
     for stage in "open", "ended":
         await asyncio.to_thread(run, "backup", tmp_path / stage, *store)
         await asyncio.to_thread(run, "restore", tmp_path / stage, "--replace", *store)

@@ -331,10 +331,10 @@ async def test_a_process_keeps_nothing_once_its_witnesses_have_left(api, gm, pai
             await asyncio.sleep(0.01)
 
 
-async def test_witnesses_spread_over_processes(start_api, redis_url, endless_wait):
-    if not redis_url:
+async def test_witnesses_spread_over_processes(start_api, store_place, endless_wait):
+    if not store_place.shared:
         pytest.skip("Only Redis can be shared.")
-    stores = [await open_store(redis_url) for _ in range(3)]
+    stores = [await open_store(store_place.location()) for _ in range(3)]
     apis = [await start_api(store) for store in stores]
     gm = await apis[0].table()
     seats = [gm, *[await gm.seat(f"Player {number}") for number in range(3)]]

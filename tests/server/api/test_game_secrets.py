@@ -35,10 +35,10 @@ async def every_answer(seat, last):
     return {str(request): (await seat.call(*request)).body for request in requests}
 
 
-async def test_every_path_for_every_role(redis_url, start_service, session):
+async def test_every_path_for_every_role(store_place, start_service, session):
     """With Redis, the seats are on another process than the one that the GM plays on."""
-    played = await asyncio.to_thread(start_service, *(("--redis", redis_url) if redis_url else ()))
-    watched = await asyncio.to_thread(start_service, "--redis", redis_url) if redis_url else played
+    played = await asyncio.to_thread(start_service, *store_place.flags)
+    watched = await asyncio.to_thread(start_service, *store_place.flags) if store_place.shared else played
     api, gm = Api(session, watched.url), played.create_table("Friday", "middens")
     mara = played.add_seat(gm)
     roles = "gm", "spectator"

@@ -101,10 +101,10 @@ async def test_a_macro_is_replaced_only_when_that_is_meant(gm):
     assert (await gm.call("GET", "/macros"))["macros"] == [{"name": "bite", "formula": "1d6"}]
 
 
-async def test_macros_saved_through_two_processes_are_all_kept_and_used_at_once(start_api, redis_url):
-    if not redis_url:
+async def test_macros_saved_through_two_processes_are_all_kept_and_used_at_once(start_api, store_place):
+    if not store_place.shared:
         pytest.skip("Only Redis can be shared.")
-    store = await open_store(redis_url)
+    store = await open_store(store_place.location())
     gm = await (await start_api()).table()
     ways = [gm, gm.through(await start_api(store))]
     await asyncio.gather(*(ways[n % 2].call("PUT", f"/macros/m{n}", {"formula": "[[0]]"}) for n in range(20)))

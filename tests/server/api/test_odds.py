@@ -8,7 +8,7 @@ from rollbridge.operations.odds.pool import OddsPool, question_of
 from rollbridge.protocol.errors import RequestError
 from rollbridge.protocol.requests import OddsRequest
 
-pytestmark = pytest.mark.parametrize("redis_url", ["sqlite"], indirect=True)  # odds touch no store
+pytestmark = pytest.mark.parametrize("store_place", ["sqlite"], indirect=True)  # odds touch no store
 
 
 def ask(api, formula, system="roll20", **more):
@@ -44,7 +44,7 @@ async def test_a_flood_of_questions_is_refused_past_the_bound_while_rolls_go_on(
     assert sorted(reply.status for reply in await asyncio.gather(*flood)) == [200] * 3 + [429] * 9
 
 
-async def test_a_worker_that_overruns_is_killed_and_replaced(redis_url):
+async def test_a_worker_that_overruns_is_killed_and_replaced(store_place):
     pool = OddsPool(workers=1, seconds=0.001)
     question = question_of(OddsRequest("roll20", "1000d6!!mt"))
     with pytest.raises(RequestError, match="took too long"):
@@ -54,7 +54,7 @@ async def test_a_worker_that_overruns_is_killed_and_replaced(redis_url):
     await pool.close()
 
 
-async def test_one_caller_that_fills_its_queue_neither_shuts_out_nor_delays_another(redis_url):
+async def test_one_caller_that_fills_its_queue_neither_shuts_out_nor_delays_another(store_place):
     pool = OddsPool(workers=1, seconds=60)
 
     def ask_from(address, formula):
@@ -70,7 +70,7 @@ async def test_one_caller_that_fills_its_queue_neither_shuts_out_nor_delays_anot
     await pool.close()
 
 
-async def test_the_callers_that_wait_are_bounded_too(redis_url):
+async def test_the_callers_that_wait_are_bounded_too(store_place):
     pool = OddsPool(workers=1, callers=2)
     asking = (pool.answer(question_of(OddsRequest("roll20", f"{number}d6")), str(number)) for number in (1, 2, 3))
     assert [type(answer) for answer in await asyncio.gather(*asking, return_exceptions=True)] == [

@@ -127,10 +127,10 @@ class RandomPlay:
 
 
 @pytest.mark.parametrize("system", SHEETS)
-async def test_no_request_fails_and_the_log_receipts_and_facts_hold(api, store, redis_url, system):
+async def test_no_request_fails_and_the_log_receipts_and_facts_hold(api, store, store_place, system):
     gm = await api.table(system)
     seats = [gm, await gm.seat(), await gm.seat("Tom"), await gm.seat("Ines", "gm")]
-    play = RandomPlay(f"{system} {bool(redis_url)}", system, seats)
+    play = RandomPlay(f"{system} {store_place.shared}", system, seats)
     for step in range(STEPS):
         await play.step()
         if step == STEPS * 3 // 4:

@@ -47,8 +47,8 @@ async def test_racing_resends_all_get_the_one_working_link(api, start_api, gm):
     await gm.verified()
 
 
-async def test_a_resend_outlasts_a_crash(start_service, redis_url, session):
-    service = await asyncio.to_thread(start_service, *(["--redis", redis_url] if redis_url else []))
+async def test_a_resend_outlasts_a_crash(start_service, store_place, session):
+    service = await asyncio.to_thread(start_service, *store_place.flags)
     api = Api(session, service.url)
     requests = await every_request(await api.table())
     first = [(await api.call("POST", *request)).body for request in requests]

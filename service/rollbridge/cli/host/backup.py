@@ -8,13 +8,13 @@ import click
 from rollbridge.cli.output.terminal import fail, json_option, note
 from rollbridge.cli.paths import data_dir_option
 
-from .store_options import opened_store, run_store_work, store_option, tables_option
+from .store_options import StoreUrls, opened_store, run_store_work, store_options, tables_option
 
 
 def _destination_options(command: Callable[..., None]) -> Callable[..., None]:
     tables = click.option("--replace", is_flag=True, help="Overwrite tables and organisers, and lose later records.")
     key = click.option("--replace-host-key", is_flag=True, help="Overwrite the host key that is there.")
-    for option in reversed((tables_option, tables, key, data_dir_option, store_option, json_option)):
+    for option in reversed((tables_option, tables, key, data_dir_option, store_options, json_option)):
         command = option(command)
     return command
 
@@ -25,7 +25,7 @@ def _destination_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--replace", is_flag=True, help="Overwrite FILE, once the new backup is whole.")
 @click.option("--skip-damaged", is_flag=True, help="Write the backup even if a damaged table must be left out.")
 @data_dir_option
-@store_option
+@store_options
 @json_option
 def backup(
     *,
@@ -34,7 +34,7 @@ def backup(
     replace: bool,
     skip_damaged: bool,
     data_dir: Path,
-    store_url: str | None,
+    urls: StoreUrls,
     as_json: bool,
 ) -> None:
     """Copy the tables to one file, while the service runs.
@@ -49,7 +49,7 @@ def backup(
         fail("A backup cannot go to standard output. Give it a file's name.", status=2)
 
     async def run() -> TableCopier:
-        async with opened_store(store_url or data_dir) as store, write_backup(file, replace=replace) as destination:
+        async with opened_store(urls.location(data_dir)) as store, write_backup(file, replace=replace) as destination:
             copier = TableCopier(store, destination, tables)
             await copier.run("Backing up", is_backup=True)
             if (lines := copier.damage()) and not skip_damaged:
@@ -72,11 +72,11 @@ def restore(
     tables: tuple[str, ...],
     skip_damaged: bool,
     data_dir: Path,
-    store_url: str | None,
+    urls: StoreUrls,
     as_json: bool,
     **overwrite: bool,
 ) -> None:
-    """Copy the tables of a backup into either store.
+    """Copy the tables of a backup into any store.
 
     The backup is checked first, and if it is damaged, nothing is written. The service may be running. If the command
     is interrupted, run it again.
@@ -88,7 +88,7 @@ def restore(
     from .copy_progress import BackupCheck, TableCopier
 
     async def refuse_if_damaged(source: Backup, loose_damage: str | None) -> None:
-        place, check = describe_store(store_url or data_dir), BackupCheck(source, tables, loose_damage=loose_damage)
+        place, check = describe_store(urls.location(data_dir)), BackupCheck(source, tables, loose_damage=loose_damage)
         await check.run()
         if lines := check.damage():
             if as_json:
@@ -103,7 +103,7 @@ def restore(
                 loose_damage = await host_key_damage(source) or await source.loose_damage()
             if not skip_damaged:
                 await refuse_if_damaged(source, loose_damage)
-            async with opened_store(store_url or data_dir, make=True) as store:
+            async with opened_store(urls.location(data_dir), make=True) as store:
                 copier = TableCopier(source, store, tables, loose_damage=loose_damage)
                 await copier.run("Restoring", **overwrite)
         return copier
@@ -111,27 +111,54 @@ def restore(
     run_store_work(run()).finish(as_json=as_json)
 
 
+_KINDS = {"postgres": "with --postgres", "redis": "with --store", "embedded": "without --store or --postgres"}
+
+
 @click.command()
-@click.option("--to", required=True, type=click.Choice(["redis", "embedded"]), help="The store that gets the tables.")
+@click.option("--to", required=True, type=click.Choice(list(_KINDS)), help="The store that gets the tables.")
+@click.option(
+    "--from",
+    "origin",
+    type=click.Choice(list(_KINDS)),
+    help="The store that has them. By default the other one whose URL is given, or else the embedded one.",
+)
 @_destination_options
 def migrate(
-    *, to: str, tables: tuple[str, ...], data_dir: Path, store_url: str | None, as_json: bool, **overwrite: bool
+    *,
+    to: str,
+    origin: str | None,
+    tables: tuple[str, ...],
+    data_dir: Path,
+    urls: StoreUrls,
+    as_json: bool,
+    **overwrite: bool,
 ) -> None:
-    """Copy the tables from the embedded store to Redis, or back.
+    """Copy the tables from one kind of store to another.
 
     Stop the service at the source first, or its later rolls stay behind. The source is not changed.
     """
     from .copy_progress import TableCopier
 
-    if not store_url:
-        fail("Name the Redis, with --store URL or ROLLBRIDGE_STORE.", status=2)
-    origin, destination = (data_dir, store_url) if to == "redis" else (store_url, data_dir)
+    places: dict[str, Path | str | None] = {"postgres": urls.postgres, "redis": urls.redis, "embedded": data_dir}
+    from_kind = origin or next((kind for kind, place in places.items() if place and kind != to), "")
+    if from_kind == to:
+        fail("--from and --to name the same store. Between two of one kind, use backup and restore.", status=2)
+
+    def place_of(kind: str) -> Path | str:
+        if not (place := places.get(kind)):
+            missing = {"postgres": "the PostgreSQL, with --postgres URL", "redis": "the Redis, with --store URL"}
+            fail(f"Name {missing.get(kind) or ', or '.join(missing.values())}.", status=2)
+        return place
+
+    destination, source_place = place_of(to), place_of(from_kind)
 
     async def run() -> TableCopier:
         async with (
-            opened_store(origin, exclusive=True) as source,
+            opened_store(source_place, exclusive=True) as source,
             opened_store(destination, make=True) as store,
         ):
+            if not origin and not await source.tables("", 1) and all(places.values()):
+                fail(f"{source.where} holds no tables. Say where they are, with --from.")
             copier = TableCopier(source, store, tables)
             await copier.run("Migrating", **overwrite)
             await copier.check_source_unchanged()
@@ -139,5 +166,5 @@ def migrate(
 
     run_store_work(run()).finish(as_json=as_json)
     if not as_json:
-        flag = "with --store" if to == "redis" else "without --store"
-        note(f"From now on, start the service {flag}. Every link works as before.")
+        without = " and without --postgres" * (to == "redis" and urls.postgres is not None)
+        note(f"From now on, start the service {_KINDS[to]}{without}. Every link works as before.")

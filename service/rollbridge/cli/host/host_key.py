@@ -9,7 +9,7 @@ import click
 from rollbridge.cli.output.terminal import fail, json_option, note, print_json, say, warn
 from rollbridge.cli.paths import data_dir_option
 
-from .store_options import store_option, with_store
+from .store_options import StoreUrls, store_options, with_store
 
 if TYPE_CHECKING:
     from rollbridge.store import Store
@@ -21,9 +21,9 @@ _DEFAULT_URL = "http://127.0.0.1:8765"
 @click.option("--reset", is_flag=True, help="Make a new key. The old one stops at once, on every process.")
 @click.option("--public-url", envvar="ROLLBRIDGE_PUBLIC_URL", metavar="URL", help="Where the link should point.")
 @data_dir_option
-@store_option
+@store_options
 @json_option
-def host_key(*, reset: bool, public_url: str | None, data_dir: Path, store_url: str | None, as_json: bool) -> None:
+def host_key(*, reset: bool, public_url: str | None, data_dir: Path, urls: StoreUrls, as_json: bool) -> None:
     """Show the host's link, or replace its key."""
     from rollbridge.operations.host import is_host_key, make_host_key
     from rollbridge.protocol.links import HostLink
@@ -40,7 +40,7 @@ def host_key(*, reset: bool, public_url: str | None, data_dir: Path, store_url: 
     configured = os.environ.get("ROLLBRIDGE_HOST_KEY", "").strip()
     if configured and reset:
         fail("ROLLBRIDGE_HOST_KEY sets the key. Change that variable, and restart the service.")
-    if not (key := configured or with_store(store_url or data_dir, find_or_reset_key)):
+    if not (key := configured or with_store(urls.location(data_dir), find_or_reset_key)):
         fail(f"The store keeps only a hash of the key, and {data_dir} has no copy. Add --reset to make a new one.")
     link = HostLink((public_url or (saved.url if saved else _DEFAULT_URL)).rstrip("/"), key)
     if reset:

@@ -8,7 +8,7 @@ import click
 from rollbridge.cli.output.terminal import json_option, print_json, progress, say
 from rollbridge.cli.paths import data_dir_option
 
-from .store_options import store_option, tables_option, with_store
+from .store_options import StoreUrls, store_options, tables_option, with_store
 
 if TYPE_CHECKING:
     from rollbridge.store import Store, TableHead
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 @click.command()
 @tables_option
 @data_dir_option
-@store_option
+@store_options
 @json_option
-def reseed(*, tables: tuple[str, ...], data_dir: Path, store_url: str | None, as_json: bool) -> None:
+def reseed(*, tables: tuple[str, ...], data_dir: Path, urls: StoreUrls, as_json: bool) -> None:
     """Retire every pending seed, as after a VM snapshot.
 
     It works while the service runs. Each table's next use appends a reseed record, and gives its seats fresh seeds.
@@ -43,7 +43,7 @@ def reseed(*, tables: tuple[str, ...], data_dir: Path, store_url: str | None, as
             await each_table(store, tables, retire)
         return count
 
-    count = with_store(store_url or data_dir, retire_all)
+    count = with_store(urls.location(data_dir), retire_all)
     if as_json:
         print_json({"tables": count})
     else:

@@ -12,7 +12,7 @@ import click
 from rollbridge.cli.output.terminal import fail, json_option
 from rollbridge.cli.paths import data_dir_option
 
-from .store_options import is_shared, store_option
+from .store_options import StoreUrls, store_options
 
 
 def _option(flag: str, **settings: Any) -> Callable[[Any], Any]:
@@ -60,7 +60,7 @@ def _networks(
 @_option("--port", default=8765, type=click.IntRange(0, 65535), metavar="N", help="The port to listen on.")
 @_option("--public-url", metavar="URL", callback=_public_url, help="Where others reach the service. Links point here.")
 @data_dir_option
-@store_option
+@store_options
 @_option("--workers", default=1, type=click.IntRange(1, 256), metavar="N", help="Processes. More than 1 needs Redis.")
 @_option("--rate-limit", default=20, type=click.IntRange(0), metavar="N", help="Requests a second for a seat; 0: none.")
 @_option("--allow-origin", multiple=True, metavar="ORIGIN", callback=_origins, help="Let only these sites' pages in.")
@@ -70,7 +70,9 @@ def _networks(
 @_option("--max-log-mib", default=1024, type=click.IntRange(1), metavar="N", help="The size of a table's log, in MiB.")
 @_option("--log-format", default="text", type=click.Choice(["text", "json"]), help="How to write the log.")
 @json_option
-def serve(*, host: str, port: int, workers: int, data_dir: Path, as_json: bool, **options: Any) -> None:
+def serve(
+    *, host: str, port: int, workers: int, data_dir: Path, urls: StoreUrls, as_json: bool, **options: Any
+) -> None:
     """Start the service.
 
     The host key is ROLLBRIDGE_HOST_KEY, or else is made at the first start and printed as a link.
@@ -80,7 +82,9 @@ def serve(*, host: str, port: int, workers: int, data_dir: Path, as_json: bool, 
 
     from .startup import start
 
-    if workers > 1 and not is_shared(options["store_url"] or data_dir):
+    if workers > 1 and not urls.redis:
+        if urls.postgres:
+            fail("Processes pass rolls to each other through Redis. Add --redis URL, or leave out --workers.", status=2)
         fail("The embedded store serves one process. Add --store URL, or leave out --workers.", status=2)
     if workers > 1 and os.name == "nt":
         fail("On Windows, processes cannot share a port. Run one on each --port, or leave out --workers.", status=2)
@@ -89,7 +93,8 @@ def serve(*, host: str, port: int, workers: int, data_dir: Path, as_json: bool, 
         fail("ROLLBRIDGE_HOST_KEY travels in an HTTP header, so write it in printable ASCII.", status=2)
     config = Config(
         data_dir=data_dir,
-        store_url=options["store_url"],
+        store_url=urls.redis,
+        postgres_url=urls.postgres,
         host_key=host_key,
         public_url=options["public_url"],
         rate_limit=options["rate_limit"],

@@ -22,7 +22,7 @@ from rollbridge.server.runtime.log_setup import set_up_logs
 from rollbridge.server.runtime.process import run
 from rollbridge.server.runtime.urls import is_local, urls_at
 from rollbridge.server.runtime.workers import run_workers
-from rollbridge.store import StoreError, open_store
+from rollbridge.store import StoreError, describe_store, open_store
 
 from .saved_link import save_link, saved_link
 
@@ -88,8 +88,10 @@ def _announce(config: Config, info: _StartupInfo, *, as_json: bool) -> None:
     else:
         say(styled(f"Rollbridge {__version__}", "bold"), " is listening on ", styled(" and ".join(info.urls), "cyan"))
         say(f"  Data folder  {config.data_dir}")
-        if config.store_url:
+        if config.store_url or config.postgres_url:
             say(f"  Tables in    {info.store}")
+        if config.store_url and config.postgres_url:
+            say(f"  Rolls via    {describe_store(config.store_url)}")
         say(f"  API          {info.public_url}/docs")
         say("")
         if info.link:

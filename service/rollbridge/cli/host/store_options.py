@@ -1,13 +1,16 @@
 """The options that name a store and its tables, and the functions that open that store for a command."""
 
 import asyncio
+import functools
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from rollbridge.cli.output.terminal import fail
 
@@ -17,25 +20,54 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-store_option = click.option(
-    "--store",
-    "--redis",
-    "store_url",
-    envvar=["ROLLBRIDGE_STORE", "ROLLBRIDGE_REDIS"],
-    show_envvar=True,
-    metavar="URL",
-    help="Keep the tables in the Redis at this URL, and not in the data folder.",
-)
+@dataclass(frozen=True, repr=False)
+class StoreUrls:
+    """The URLs that a command was given. With a PostgreSQL, the Redis holds no tables and only carries new rows."""
+
+    postgres: str | None
+    redis: str | None
+
+    def location(self, data_dir: Path) -> "Location":
+        """Return where `serve` keeps the tables, given the same options."""
+        return self.postgres or self.redis or data_dir
 
 
-def is_shared(location: "Location") -> bool:
-    """Whether several service processes may use the store at this location."""
-    from rollbridge.store import StoreError, store_class
+_URL_OPTIONS = {
+    "store": "Keep the tables in the Redis or PostgreSQL at this URL, and not in the data folder.",
+    "postgres": "Keep the tables in the PostgreSQL at this URL.",
+    "redis": "Keep the tables in the Redis at this URL; or with --postgres, only pass new rolls through it.",
+}
 
-    try:
-        return store_class(location).shared
-    except StoreError as error:
-        fail(str(error))
+
+def _store_urls(given: dict[str, str | None]) -> StoreUrls:
+    """Sort the URLs by their kind. Of two of a kind, the command line wins over a variable."""
+    from rollbridge.store import is_postgres_url
+
+    source = click.get_current_context().get_parameter_source
+    urls: dict[str, str] = {}
+    for name in sorted(given, key=lambda name: source(name) != ParameterSource.COMMANDLINE):
+        if url := given[name]:
+            if name == "postgres" and not is_postgres_url(url):
+                fail("That is not a PostgreSQL URL. Write it as postgresql://user:password@host:5432/database.")
+            if name == "redis" and is_postgres_url(url):
+                fail("That is not a Redis URL. Give a PostgreSQL's with --postgres.")
+            urls.setdefault("postgres" if is_postgres_url(url) else "redis", url)
+    return StoreUrls(urls.get("postgres"), urls.get("redis"))
+
+
+def store_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --store, --postgres and --redis to a command, which gets them as `urls`."""
+
+    @functools.wraps(command)
+    def with_urls(**options: Any) -> None:
+        urls = _store_urls({name: options.pop(name) for name in _URL_OPTIONS})
+        command(urls=urls, **options)
+
+    decorated: Callable[..., None] = with_urls
+    for name, words in reversed(_URL_OPTIONS.items()):
+        variable = f"ROLLBRIDGE_{name.upper()}"
+        decorated = click.option(f"--{name}", envvar=variable, show_envvar=True, metavar="URL", help=words)(decorated)
+    return decorated
 
 
 @asynccontextmanager

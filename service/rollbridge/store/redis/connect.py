@@ -8,6 +8,7 @@ No client here resends a command: a lost reply is reported, and the caller's req
 """
 
 import asyncio
+import contextlib
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -68,46 +69,54 @@ class RedisConnector:
         """Return a client that has had one reply from Redis. Raises `StoreError`."""
         try:
             async with asyncio.timeout(TIMEOUT * (len(self.hosts) + 2)):
-                return await (self._through_sentinel(self.master) if self.master else self._directly())
-        except AuthenticationError:
+                client = await self.connect_to_one()
+                return client if self.master else await self._whole_cluster_or(client)
+        except (*REDIS_ERRORS, TypeError) as error:
+            raise self.cannot_open(error) from None
+
+    def cannot_open(self, error: Exception) -> StoreError:
+        """Return the error for a failure to connect, which says what to do."""
+        if isinstance(error, AuthenticationError):
             advice = "Put the right one in the URL, as redis://:password@host."
-            raise StoreError(f"Redis at {self.where} wants another password. {advice}") from None
-        except REDIS_ERRORS as error:
-            advice = "Start it, or check the URL; without --store, Rollbridge needs no Redis."
-            raise StoreError(f"Cannot reach Redis at {self.where} ({error_summary(error)}). {advice}") from None
-        except TypeError as error:
-            raise StoreError(f"The Redis URL has an option that is not known: {error}.") from None
+            return StoreError(f"Redis at {self.where} wants another password. {advice}")
+        if isinstance(error, TypeError):
+            return StoreError(f"The Redis URL has an option that is not known: {error}.")
+        advice = "Start it, or check the URL; without --store, Rollbridge needs no Redis."
+        return StoreError(f"Cannot reach Redis at {self.where} ({error_summary(error)}). {advice}")
+
+    async def connect_to_one(self) -> Redis:
+        """Return a client of Sentinel's master, or of the first host that answers. Raises what redis-py raises."""
+        if self.master:
+            return await _answering(self._through_sentinel(self.master), TIMEOUT * (len(self.hosts) + 1))
+        for host in self.hosts[:-1]:
+            with contextlib.suppress(*REDIS_ERRORS):
+                return await _answering(self._directly(*host), TIMEOUT)
+        return await _answering(self._directly(*self.hosts[-1]), 2 * TIMEOUT)
 
     def _client_options(self) -> dict[str, Any]:
         options = dict(self.options)
         return options | ({"ssl": True} if options.pop("connection_class", None) is SSLConnection else {})
 
-    async def _through_sentinel(self, master: str) -> Client:
+    def _through_sentinel(self, master: str) -> Redis:
         options = self._client_options()
         login = {name: options.pop(f"sentinel_{name}", None) for name in ("username", "password")}
         self._sentinel = Sentinel(self.hosts, sentinel_kwargs=options | login | _SENTINEL_OPTIONS)
         client: Redis = self._sentinel.master_for(master, **options)
-        await client.ping()
         return client
 
-    async def _directly(self) -> Client:
-        for number, (host, port) in enumerate(self.hosts, 1):
-            address: dict[str, Any] = {} if "path" in self.options else {"host": host, "port": port}
-            client = Redis.from_pool(ConnectionPool(**self.options, **address))
-            try:
-                clustered = (await client.info("cluster")).get("cluster_enabled")
-            except REDIS_ERRORS:
-                await client.aclose()
-                if number == len(self.hosts):
-                    raise
-            else:
-                break
-        if not clustered:
-            if len(self.hosts) == 1:
+    def _directly(self, host: str, port: int) -> Redis:
+        address: dict[str, Any] = {} if "path" in self.options else {"host": host, "port": port}
+        return Redis.from_pool(ConnectionPool(**self.options, **address))
+
+    async def _whole_cluster_or(self, client: Redis) -> Client:
+        """Return a client of the whole cluster if this server belongs to one, and otherwise its own client."""
+        async with contextlib.AsyncExitStack() as unless_kept:
+            unless_kept.push_async_callback(client.aclose)
+            if not (await client.info("cluster")).get("cluster_enabled"):
+                if len(self.hosts) > 1:
+                    raise StoreError(f"Redis at {self.where} is no cluster. Name one host, or use redis+sentinel://.")
+                unless_kept.pop_all()
                 return client
-            await client.aclose()
-            raise StoreError(f"Redis at {self.where} is no cluster. Name one host, or use redis+sentinel://.")
-        await client.aclose()
         nodes = [ClusterNode(host, port) for host, port in self.hosts]
         options: dict[str, Any] = self._client_options() | {"socket_timeout": TIMEOUT}
         cluster = RedisCluster(startup_nodes=nodes, require_full_coverage=False, **options)
@@ -117,6 +126,17 @@ class RedisConnector:
         """Close the connections to the Sentinels, if there are any."""
         for sentinel in self._sentinel.sentinels if self._sentinel else ():
             await sentinel.aclose()
+
+
+async def _answering(client: Redis, seconds: float) -> Redis:
+    """Return the client once it has answered, or close it."""
+    try:
+        async with asyncio.timeout(seconds):
+            await client.ping()
+    except BaseException:
+        await client.aclose()
+        raise
+    return client
 
 
 def _split(rest: str) -> tuple[str, str, str]:

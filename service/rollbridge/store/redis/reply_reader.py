@@ -6,7 +6,7 @@ for any other call.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import hiredis
@@ -37,6 +37,11 @@ class ReplyReader(asyncio.Protocol):
         """Write a command."""
         if not self._transport.is_closing():
             self._transport.write(hiredis.pack_command(command))
+
+    def send_all(self, commands: Sequence[tuple[Any, ...]]) -> None:
+        """Write several commands at once."""
+        if commands and not self._transport.is_closing():
+            self._transport.write(b"".join(map(hiredis.pack_command, commands)))
 
     def close(self) -> None:
         """Drop the connection, and all that is unsent or unread."""

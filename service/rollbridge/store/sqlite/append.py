@@ -6,7 +6,7 @@ returns only the tables that conflict. The same tests hold this store and Redis 
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -39,17 +39,6 @@ def _for_rows(db: sqlite3.Connection, sql: str, width: int, values: list[object]
         some = values[start : start + _ROWS * width]
         found += db.execute(_statement(sql, width, len(some) // width), some).fetchall()
     return found
-
-
-def split_by_table(appends: Sequence[Append]) -> Iterator[list[Append]]:
-    """Split the appends, in order, into groups that name no table twice."""
-    group: dict[str, Append] = {}
-    for append in appends:
-        if append.table in group:
-            yield list(group.values())
-            group = {}
-        group[append.table] = append
-    yield list(group.values())
 
 
 def append_group(db: sqlite3.Connection, group: Sequence[Append], epoch: str) -> set[str]:

@@ -21,9 +21,10 @@ from rollbridge.store.base import (
     StoreError,
     StoreUnavailable,
     TableHead,
+    split_by_table,
 )
 
-from .append import append_group, split_by_table
+from .append import append_group
 from .checkpoints import Checkpoints
 from .connect import connect, create_and_lock
 from .delete import erase_some, has_hidden, hide
