@@ -24,7 +24,7 @@ from rollbridge.systems.notation import system as notation
 
 
 def frame_reader():
-    """`server/websocket/frame_reader.py`: aiohttp reads every frame"""
+    """`server/websocket/frame_reader.py`: the general parser reads every frame"""
     connection.FrameReader = lambda *_: SimpleNamespace()
 
 

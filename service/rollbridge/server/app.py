@@ -44,7 +44,7 @@ def _error_response(refusal: RequestError) -> web.Response:
 @web.middleware
 async def _send_in_time(request: web.Request, handler: Handler) -> web.StreamResponse:
     response = await handler(request)
-    if not isinstance(response, web.WebSocketResponse):
+    if response.status != 101:  # A socket's answer has been sent, and its connection is no longer aiohttp's.
         await send(request, response)
     return response
 

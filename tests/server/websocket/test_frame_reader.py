@@ -32,10 +32,10 @@ def frame(first, payload, mask=bytes(4)):
 
 
 def read(pieces):
-    """Each piece, with the message that was taken from it or None. The task is always quick to wait again."""
+    """Each piece, with the message that was taken from it or None. The socket is always idle again at once."""
     taken, passed = [], []
-    aiohttp = SimpleNamespace(data_received=passed.append)
-    transport = SimpleNamespace(get_protocol=lambda: aiohttp, set_protocol=lambda _: None)
+    socket = SimpleNamespace(data_received=passed.append)
+    transport = SimpleNamespace(get_protocol=lambda: socket, set_protocol=lambda _: None)
     frame_reader = FrameReader(transport, lambda text: not taken.append(text))
     for piece in pieces:
         frame_reader.idle = True

@@ -1,22 +1,22 @@
-"""Opens WebSockets, reads their frames, and closes them with the right code."""
+"""Reads the messages of open WebSockets, keeps their heartbeats, and closes them with the right code."""
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from random import random
-from typing import Literal
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
+from websockets.frames import Opcode
 
-from rollbridge.protocol.errors import RequestError
 from rollbridge.protocol.frames import CLOSE_NOT_JOINED, CLOSE_SHUTDOWN, CLOSE_TOO_SLOW
 from rollbridge.server.context import Context, unavailable
 from rollbridge.server.proxy import client_address
-from rollbridge.server.request_parser import MAX_BYTES
 from rollbridge.tables.access import Caller
 
 from .frame_reader import FrameReader
-from .frame_writer import PING_FRAME, FlushScheduler, FrameWriter, pong_frame
+from .frame_writer import PING_FRAME, FlushScheduler, FrameWriter, close_frame, pong_frame
+from .handshake import accept, take_transport
+from .message_parser import MessageParser
 from .session import Session
 
 _CLOSING_SECONDS = 30  # A slow reader has this long to get as far as the close frame.
@@ -29,45 +29,111 @@ _REASONS = {
 }
 
 
-class Socket:
-    """One WebSocket connection.
+class Socket(asyncio.Protocol):
+    """One WebSocket connection. It has a task only while a message makes the next one wait.
 
-    Its deadline limits the time to join a table. `close` also uses it, to interrupt the reading from another task.
+    Its one deadline is first for joining a table and then, once the session has ended, for closing.
     """
 
-    def __init__(
-        self,
-        context: Context,
-        scheduler: FlushScheduler,
-        request: web.Request,
-        ws: web.WebSocketResponse[Literal[False]],
-    ) -> None:
-        assert request.transport
-        self.transport = request.transport
-        self.frame_writer = FrameWriter(scheduler, self.transport, self._overflowed)
-        self._address = client_address(request, context.config)
-        self.session = Session(context, self, self._address)
-        self._context = context
-        self._ws = ws
-        self._writer = request.writer
-        self._deadline: asyncio.Timeout | None = None
-        self._code = CLOSE_NOT_JOINED
-        self._silent_beats = 0
+    __slots__ = (
+        "_address",
+        "_closing",
+        "_context",
+        "_deadline",
+        "_drained",
+        "_heartbeat",
+        "_lost",
+        "_parser",
+        "_silent_beats",
+        "_sockets",
+        "_turns",
+        "_waiting",
+        "frame_reader",
+        "frame_writer",
+        "session",
+        "transport",
+    )
+
+    def __init__(self, context: Context, sockets: "Sockets", transport: asyncio.Transport, address: str) -> None:
+        self.transport = transport
+        self.frame_writer = FrameWriter(sockets.scheduler, transport, self._overflowed)
+        self.session = Session(context, self, address)
+        self._context, self._sockets, self._address = context, sockets, address
+        self._parser = MessageParser()
+        self._waiting: asyncio.Future[None] | None = None
+        self._deadline: asyncio.TimerHandle | None = None
+        self._closing = self._lost = False
         self._turns: asyncio.Lock | None = None
+        self._drained: asyncio.Event | None = None
+        self._silent_beats = 0
+        # The first check is at a random time, so that sockets that connected together, as after a restart, are not
+        # pinged together.
+        self._beat_in(random() * context.config.heartbeat)
+        self.expect_join(True)
+        transport.set_write_buffer_limits(0)  # `resume_writing` then means that nothing is unsent.
+        transport.set_protocol(self)
+        self.frame_reader = FrameReader(transport, self._try_handle)
 
-    def expect_join(self, expected: bool) -> None:
-        """Start the deadline to join when the socket is at no table, or stop it."""
-        if self._code == CLOSE_NOT_JOINED:
-            self._set_deadline(self._context.config.join_within if expected else None)
+    def data_received(self, data: bytes) -> None:
+        """Handle the messages in these bytes, after any that came before."""
+        self._parser.feed(data)
+        if self._waiting:
+            self.transport.pause_reading()  # A flood then waits in the sender's own buffers.
+        else:
+            self._read()
 
-    def close(self, code: int) -> None:
-        """Stop reading, and close with this code."""
-        self._code = code
-        self._set_deadline(0)
+    def connection_lost(self, exc: Exception | None) -> None:
+        """End the socket, once the messages that it has sent are handled."""
+        self._lost = True
+        self.resume_writing()
+        if not self._waiting:
+            self._forget()
 
-    def _set_deadline(self, seconds: float | None) -> None:
-        if self._deadline and not self._deadline.expired():
-            self._deadline.reschedule(None if seconds is None else asyncio.get_running_loop().time() + seconds)
+    def resume_writing(self) -> None:
+        """Let a catch-up go on."""
+        if self._drained:
+            self._drained.set()
+
+    def _try_handle(self, text: bytes) -> bool:
+        self._silent_beats = 0
+        return self.session.try_handle_at_once(text)
+
+    def _read(self) -> None:
+        """Handle messages until none is left, or one must be waited for, or other sockets are due a turn."""
+        parser, frames = self._parser, 0
+        waiting: Awaitable[None] | None = None
+        while parser.has_more and not waiting and not parser.close_code:
+            if (frames := frames + 1) > _FRAMES_A_TURN:
+                waiting = asyncio.sleep(0)
+            elif (message := parser.step()) and not self._closing:
+                waiting = self._handle(*message)
+        if waiting:
+            self._waiting = asyncio.ensure_future(waiting)
+            self._waiting.add_done_callback(self._read_on)
+        elif self._lost:
+            self._forget()
+        elif code := parser.close_code:
+            self._end_session(code)
+            self.transport.close()
+        else:
+            self.frame_reader.idle = not self._closing
+
+    def _read_on(self, _: asyncio.Future[None]) -> None:
+        self._waiting = None
+        self._read()
+        if not self._waiting and not self.transport.is_closing():
+            self.transport.resume_reading()
+
+    def _handle(self, opcode: Opcode, payload: bytes) -> Awaitable[None] | None:
+        self._silent_beats = 0
+        if opcode is Opcode.TEXT:
+            return self.session.handle_frame(payload)
+        if opcode is Opcode.PING:
+            self.frame_writer.send(pong_frame(payload))
+        return self.session.throttle()
+
+    def _beat_in(self, seconds: float) -> None:
+        self._heartbeat = asyncio.get_running_loop().call_later(seconds, self._check_heartbeat)
 
     def _check_heartbeat(self) -> None:
         """Ping a socket that was silent for a whole heartbeat interval, and cut it off if it is silent for another."""
@@ -76,15 +142,7 @@ class Socket:
             self.frame_writer.send(PING_FRAME)
         elif self._silent_beats > 2:
             self.transport.abort()
-        self._heartbeat = asyncio.get_running_loop().call_later(self._context.config.heartbeat, self._check_heartbeat)
-
-    def _try_handle(self, text: bytes) -> bool:
-        self._silent_beats = 0
-        return self.session.try_handle_at_once(text)
-
-    def _overflowed(self) -> None:
-        self._context.metrics.slow_readers.inc()
-        self.close(CLOSE_TOO_SLOW)
+        self._beat_in(self._context.config.heartbeat)
 
     @contextlib.asynccontextmanager
     async def turn(self, caller: Caller) -> AsyncIterator[None]:
@@ -98,56 +156,55 @@ class Socket:
     async def _drain(self, caller: Caller) -> None:
         self.frame_writer.flush()
         if not self.transport.is_closing() and (unsent := self.transport.get_write_buffer_size()):
-            writing = self._context.slow_readers.writing(self.transport, unsent, self._address, caller)
-            with contextlib.suppress(ConnectionError), writing:
-                await self._writer.drain()
+            self._drained = asyncio.Event()
+            try:
+                with self._context.slow_readers.writing(self.transport, unsent, self._address, caller):
+                    await self._drained.wait()
+            finally:
+                self._drained = None
 
-    async def run(self) -> None:
-        """Read and handle frames until either side closes."""
-        ws, handle_frame, frame_reader = (
-            self._ws,
-            self.session.handle_frame,
-            FrameReader(self.transport, self._try_handle),
-        )
-        # The first check is at a random time, so that sockets that connected together, as after a restart, are not
-        # pinged together.
-        self._heartbeat = asyncio.get_running_loop().call_later(
-            random() * self._context.config.heartbeat, self._check_heartbeat
-        )
-        try:
-            async with asyncio.timeout(self._context.config.join_within) as self._deadline:
-                frames = 0
-                while True:
-                    frame_reader.idle = True
-                    message = await ws.receive()
-                    frame_reader.idle = False
-                    self._silent_beats = 0
-                    if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
-                        waiting = handle_frame(message.data)
-                    elif message.type is WSMsgType.PING:
-                        self.frame_writer.send(pong_frame(message.data))
-                        waiting = self.session.throttle()
-                    elif message.type is WSMsgType.PONG:
-                        waiting = self.session.throttle()
-                    else:
-                        break
-                    if waiting:
-                        await waiting
-                    if (frames := frames + 1) % _FRAMES_A_TURN == 0:
-                        await asyncio.sleep(0)  # `receive` does not yield while a flood is buffered.
-        except (TimeoutError, ConnectionError):
-            pass
-        finally:
-            frame_reader.idle = False
+    def expect_join(self, expected: bool) -> None:
+        """Start the deadline to join when the socket is at no table, or stop it."""
+        if self._closing:
+            return
+        self._cancel_deadline()
+        if expected:
+            seconds = self._context.config.join_within
+            self._deadline = asyncio.get_running_loop().call_later(seconds, self._end_session, CLOSE_NOT_JOINED)
+
+    def _cancel_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
             self._deadline = None
-            self._heartbeat.cancel()
-            self.session.end()
-            self.frame_writer.close()
-        try:
-            await ws.close(code=self._code, message=_REASONS[self._code], drain=False)
-        finally:
-            if self.transport.get_write_buffer_size():  # A closed transport would wait for ever to send it.
-                self.transport.abort()
+
+    def _overflowed(self) -> None:
+        self._context.metrics.slow_readers.inc()
+        self.close(CLOSE_TOO_SLOW)
+
+    def close(self, code: int) -> None:
+        """Close with this code at the loop's next turn, so that the caller may be in the middle of a write."""
+        asyncio.get_running_loop().call_soon(self._end_session, code)
+
+    def _end_session(self, code: int | None) -> None:
+        """Leave every table, and send a close frame if there is a code. Only the client's close frame is then read."""
+        if self._closing:
+            return
+        self._closing, self.frame_reader.idle = True, False
+        if self._waiting:
+            self._waiting.cancel()
+        self._heartbeat.cancel()
+        self._cancel_deadline()
+        self.session.end()
+        self.frame_writer.close()
+        if code and not self.transport.is_closing():
+            self.transport.write(close_frame(code, _REASONS.get(code, b"")))
+        self._deadline = asyncio.get_running_loop().call_later(_CLOSING_SECONDS, self.transport.abort)
+
+    def _forget(self) -> None:
+        self._end_session(None)
+        self.session.end()  # A join may have finished in spite of being cancelled.
+        self._cancel_deadline()
+        self._sockets.remove(self)
 
 
 class Sockets:
@@ -155,39 +212,33 @@ class Sockets:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._scheduler = FlushScheduler()
+        self.scheduler = FlushScheduler()
         self._open: set[Socket] = set()
         self._none_left = asyncio.Event()
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
-        """Upgrade a request, and serve the socket to its end."""
+        """Upgrade a request to a socket, which stays open after this returns."""
         context = self._context
         if context.stopping:
             raise unavailable("The service is shutting down")
-        ws = web.WebSocketResponse[Literal[False]](
-            timeout=_CLOSING_SECONDS,
-            autoping=False,  # aiohttp's heartbeat resets a timer for each frame, so `Socket` keeps its own.
-            compress=False,  # It would cost 4 times the CPU and 8 times the memory, and break `FrameWriter`.
-            max_msg_size=MAX_BYTES + 1,  # aiohttp refuses a message of exactly this size.
-            decode_text=False,
-        )
-        if not ws.can_prepare(request):
-            raise RequestError("bad_request", "This is a WebSocket. Connect to it with ws:// or wss://.")
-        with contextlib.suppress(ConnectionError):
-            await ws.prepare(request)
-        if request.transport is None:
-            return web.Response()
-        socket = Socket(context, self._scheduler, request, ws)
-        self._open.add(socket)
-        context.metrics.sockets.inc()
-        try:
-            await socket.run()
-        finally:
-            context.metrics.sockets.dec()
-            self._open.remove(socket)
-            if not self._open:
-                self._none_left.set()
-        return ws
+        address = client_address(request, context.config)
+        response = await accept(request)
+        if request.transport and not request.transport.is_closing():
+            transport, early = take_transport(request)
+            self._open.add(socket := Socket(context, self, transport, address))
+            context.metrics.sockets.inc()
+            if early:
+                socket.frame_reader.data_received(early)
+            if context.stopping:
+                socket.close(CLOSE_SHUTDOWN)
+        return response
+
+    def remove(self, socket: Socket) -> None:
+        """Forget a socket that has closed."""
+        self._context.metrics.sockets.dec()
+        self._open.remove(socket)
+        if not self._open:
+            self._none_left.set()
 
     async def close(self) -> None:
         """Close every socket with 1001, and cut off those that do not answer."""

@@ -1,8 +1,7 @@
-"""A fast path that reads a roll from a WebSocket without waking the socket's task.
+"""A fast path that reads a roll from a WebSocket without the general parser.
 
-aiohttp hands each message to that task through a queue and a future. But a roll nearly always comes by itself, as one
-whole text frame in one read, and needs no task. `FrameReader` sits in front of aiohttp and handles just those.
-Everything else is passed on untouched, so aiohttp still refuses all bad frames.
+A roll nearly always comes by itself, as one whole text frame in one read. `FrameReader` sits in front of the socket's
+protocol and handles just those. Everything else is passed on untouched, so the parser still refuses all bad frames.
 """
 
 import asyncio
@@ -30,16 +29,16 @@ def _payload_start(data: bytes) -> int:
 class FrameReader(asyncio.Protocol):
     """Offers each lone message to `try_handle`, which returns whether it has handled it.
 
-    The socket's task sets `idle` for as long as it waits on aiohttp, so that no message overtakes another.
+    The socket sets `idle` once it has handled all that was passed on, so that no message overtakes another.
     """
 
-    __slots__ = ("_aiohttp", "_at_frame_start", "_try_handle", "idle")
+    __slots__ = ("_at_frame_start", "_socket", "_try_handle", "idle")
 
     def __init__(self, transport: asyncio.Transport, try_handle: Callable[[bytes], bool]) -> None:
         self.idle = False
         self._try_handle = try_handle
         self._at_frame_start = True  # While every read has been a whole frame, the next one starts with a header.
-        self._aiohttp = cast(asyncio.Protocol, transport.get_protocol())
+        self._socket = cast(asyncio.Protocol, transport.get_protocol())
         transport.set_protocol(self)
 
     def data_received(self, data: bytes) -> None:
@@ -52,20 +51,20 @@ class FrameReader(asyncio.Protocol):
             if self._try_handle((int.from_bytes(data[start:]) ^ int.from_bytes(mask)).to_bytes(size)):
                 return
         self.idle = False
-        self._aiohttp.data_received(data)
+        self._socket.data_received(data)
 
     def eof_received(self) -> bool | None:
-        """Pass the event on to aiohttp."""
-        return self._aiohttp.eof_received()
+        """Pass the event on to the socket."""
+        return self._socket.eof_received()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        """Pass the event on to aiohttp."""
-        self._aiohttp.connection_lost(exc)
+        """Pass the event on to the socket."""
+        self._socket.connection_lost(exc)
 
     def pause_writing(self) -> None:
-        """Pass the event on to aiohttp."""
-        self._aiohttp.pause_writing()
+        """Pass the event on to the socket."""
+        self._socket.pause_writing()
 
     def resume_writing(self) -> None:
-        """Pass the event on to aiohttp."""
-        self._aiohttp.resume_writing()
+        """Pass the event on to the socket."""
+        self._socket.resume_writing()

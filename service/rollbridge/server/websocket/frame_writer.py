@@ -1,8 +1,7 @@
 """A fast path that writes frames straight to WebSockets' transports.
 
 A write to a socket costs more than the dice. So a frame is encoded once, header and all, for every socket that gets
-it; and all that a socket is sent in one turn of the loop goes in one write, straight to its transport. That is safe
-beside aiohttp's own close frame because, without compression, both write only whole frames.
+it; and all that a socket is sent in one turn of the loop goes in one write, straight to its transport.
 """
 
 import asyncio
@@ -14,7 +13,7 @@ PING_FRAME = b"\x89\x00"
 
 _medium = struct.Struct(">BBH").pack
 _long = struct.Struct(">BBQ").pack
-_FINAL_TEXT, _FINAL_PONG = 0x81, 0x8A
+_FINAL_TEXT, _FINAL_CLOSE, _FINAL_PONG = 0x81, 0x88, 0x8A
 
 
 def text_frame(payload: bytes) -> bytes:
@@ -28,6 +27,11 @@ def text_frame(payload: bytes) -> bytes:
 def pong_frame(payload: bytes) -> bytes:
     """Return the reply to a ping, whose payload is at most 125 bytes."""
     return bytes((_FINAL_PONG, len(payload))) + payload
+
+
+def close_frame(code: int, reason: bytes) -> bytes:
+    """Return a close frame, whose reason is at most 123 bytes."""
+    return _medium(_FINAL_CLOSE, 2 + len(reason), code) + reason
 
 
 class FlushScheduler:
