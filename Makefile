@@ -25,7 +25,7 @@ fuzz: .venv/.dev
 	$(BIN)/python tests/fuzz/macros.py -max_total_time=600
 
 bench: .venv/.dev tools
-	$(BIN)/pip install --quiet d20
+	$(BIN)/pip install --quiet d20 'psycopg[binary]'
 	npm install --prefix tests/bench --no-package-lock --no-audit --no-fund
 	$(BIN)/python -m tests.bench $(ARGS)
 

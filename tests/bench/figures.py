@@ -1,13 +1,15 @@
 """How the works state what they measured. Each ratio is the median of the ratios of one round."""
 
+import os
 from statistics import median
 
-OURS = "redis", "embedded"
+#: STORES picks some of them, as in STORES="redis postgres".
+OURS = tuple(os.environ.get("STORES", "redis embedded postgres").split())
 
 
 def cpu(turn):
-    """The CPU µs of a roll, in the service and its Redis together."""
-    return (turn["server"] + turn["redis"]) / turn["rolls"] * 1e6
+    """The CPU µs of a roll, in the service, its Redis and its PostgreSQL together."""
+    return (turn["server"] + turn["redis"] + turn["postgres"]) / turn["rolls"] * 1e6
 
 
 def ratio(figure, these, those):

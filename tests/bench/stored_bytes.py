@@ -22,6 +22,7 @@ from rollbridge.tables import rolls, seats
 from rollbridge.tables.access import Caller
 from rollbridge.tables.transaction import Limits
 from rollbridge.tables.witnesses import LockChange, change_locks
+from tests.harness.postgres import PostgresServer, deployed_settings
 from tests.harness.processes import wait_for
 from tests.harness.redis import RedisServer
 
@@ -58,9 +59,8 @@ async def play(service, callers, witnessed):
         else:
             rolls.roll(transaction, caller, request)
 
-    await asyncio.gather(
-        *(service.write_queues.decide(callers[0].table, partial(roll, number=n)) for n in range(ROLLS))
-    )
+    for number in range(ROLLS):  # Each roll is an append of its own, as it is in play.
+        await service.write_queues.decide(callers[0].table, partial(roll, number=number))
 
 
 async def measure(folder, url, sizes, witnessed):
@@ -75,8 +75,7 @@ async def measure(folder, url, sizes, witnessed):
         return [await open_table(service) for _ in range(TABLES)]
 
     async def play_all(service):
-        for callers in tables:
-            await play(service, callers, witnessed)
+        await asyncio.gather(*(play(service, callers, witnessed) for callers in tables))
 
     await step(open_table)
     empty = sizes()
@@ -95,6 +94,14 @@ def redis_sizes(redis):
     return {"Redis memory": redis.call("INFO", "memory")["used_memory"], "Redis file, rewritten": on_disk}
 
 
+def postgres_sizes(postgres):
+    """What autovacuum would leave, and all that went to the write-ahead log."""
+    sql = "SELECT pg_database_size('dice'), pg_current_wal_lsn() - '0/0'"
+    return dict(
+        zip(("PostgreSQL files", "PostgreSQL WAL"), map(int, postgres.call("VACUUM", sql).split("|")), strict=True)
+    )
+
+
 def main(folder, witnessed):
     asyncio.run(measure(folder, None, lambda: {"SQLite file": (folder / "rollbridge.db").stat().st_size}, witnessed))
     redis = RedisServer(folder / "redis")
@@ -102,6 +109,11 @@ def main(folder, witnessed):
         asyncio.run(measure(folder, redis.start().url, partial(redis_sizes, redis), witnessed))
     finally:
         redis.kill()
+    postgres = PostgresServer(*deployed_settings())
+    try:
+        asyncio.run(measure(folder, postgres.start().url, partial(postgres_sizes, postgres), witnessed))
+    finally:
+        postgres.discard()
 
 
 if __name__ == "__main__":

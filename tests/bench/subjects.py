@@ -1,6 +1,7 @@
 """The servers that are measured, and the load generator's process."""
 
 import asyncio
+import contextlib
 import json
 import secrets
 import socket
@@ -13,9 +14,11 @@ import aiohttp
 import psutil
 
 from tests.harness.api import Api
+from tests.harness.postgres import PostgresServer, deployed_settings
 from tests.harness.processes import Child, free_port
 from tests.harness.redis import RedisServer
 from tests.harness.service import HOST_KEY, Service
+from tests.harness.stores import StorePlace
 
 HERE = Path(__file__).parent
 RIVALS = "peer", "floor", "stored floor"
@@ -34,9 +37,19 @@ class _Listener(Child):
 def cpu_seconds(child):
     if not child:
         return 0
-    if threads := list(Path(f"/proc/{child.process.pid}/task").glob("*/schedstat")):  # Linux counts nanoseconds here.
+    if not isinstance(child, PostgresServer):
+        return _own_seconds(child.process.pid)
+    seconds = 0
+    for process in child.processes():
+        with contextlib.suppress(OSError, psutil.NoSuchProcess):
+            seconds += _own_seconds(process.pid)
+    return seconds + sum(psutil.Process(child.process.pid).cpu_times()[2:4])  # These are its children that have ended.
+
+
+def _own_seconds(pid):
+    if threads := list(Path(f"/proc/{pid}/task").glob("*/schedstat")):  # Linux counts nanoseconds here.
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-    return sum(psutil.Process(child.process.pid).cpu_times()[:2])
+    return sum(psutil.Process(pid).cpu_times()[:2])
 
 
 def stolen_seconds():
@@ -44,14 +57,27 @@ def stolen_seconds():
     return getattr(psutil.cpu_times(), "steal", 0)
 
 
-class Subject:
-    """One of "redis" and "embedded" (the real service); or of the `RIVALS`, which pad their messages to `size`."""
+def start_postgres(stack, data=None):
+    """A PostgreSQL with the settings that deploy/ gives it."""
+    server = PostgresServer(*deployed_settings(), data=data)
+    stack.callback(server.discard)
+    if data:
+        stack.callback(server.stop)  # so that the next start has nothing to recover
+    return server.start()
 
-    def __init__(self, stack, name, size=0, code=None, plain_way=None):
+
+class Subject:
+    """The real service on one of the stores in `OURS`; or one of the `RIVALS`, which pad their messages to `size`.
+
+    `data` is a PostgreSQL's data folder to use, in place of a new one.
+    """
+
+    def __init__(self, stack, name, size=0, code=None, plain_way=None, data=None):
         self.name, self.stack, self.rolls = name, stack, 0
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rollbridge-bench-")))
         # A rewrite of the append-only file would land in some turns and not in others.
         steady = "--auto-aof-rewrite-percentage", 0
+        self.postgres = start_postgres(stack, data) if name == "postgres" else None
         self.redis = None if name in ("embedded", "floor") else self._start(RedisServer(folder / "redis", *steady))
         if name == "peer":
             server = _Listener(folder, "node", HERE / "peer.js", self.redis.url, size)
@@ -61,7 +87,7 @@ class Subject:
             )
         else:
             # The limit is on, so that its cost is counted, but out of reach.
-            store = ("--redis", self.redis.url) if self.redis else ()
+            store = StorePlace(self.redis and self.redis.url, self.postgres and self.postgres.url).flags
             server = Service(folder, "--rate-limit", 1_000_000, "--max-log-mib", 4096, *store, code=code)
             if plain_way:
                 server.command[2:3] = "tests.bench.plain_ways", plain_way.__name__
@@ -122,8 +148,8 @@ class Load:
         return json.loads(answer)
 
     def turn(self, rolls, in_flight, rate=0):
-        """The generator's figures, with the CPU seconds of the `server` and of its `redis`."""
-        children = {"server": self.subject.server, "redis": self.subject.redis}
+        """The generator's figures, with the CPU seconds of the `server`, its `redis` and its `postgres`."""
+        children = {"server": self.subject.server, "redis": self.subject.redis, "postgres": self.subject.postgres}
         before = {name: cpu_seconds(child) for name, child in children.items()}
         stolen = stolen_seconds()
         figures = self._ask(rolls=rolls, inFlight=in_flight, rate=rate)

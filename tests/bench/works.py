@@ -15,7 +15,9 @@ from rollbridge.systems import SYSTEMS
 from tests.harness.release import extract_release
 
 from .busy_table import busy_table
+from .drivers import drivers
 from .figures import OURS, cpu, ratio
+from .large_store import large_store
 from .macros import macro_length, macros
 from .neighbours import neighbours
 from .plain_ways import PLAIN_WAYS
@@ -39,7 +41,7 @@ def take_turns(loads, rounds, turn):
 
 
 def against_rivals(rounds, figure, shown, *, tables, clients, rollers, lanes, warm_up, turn, also=()):
-    """Rows that compare `figure` across both stores, the peer, the floor, and any rival in `also`."""
+    """Rows that compare `figure` across the stores, the peer, the floor, and any rival in `also`."""
     with ExitStack() as stack:
         loads, size = {}, 0
         for name in *OURS, "peer", "floor", *also:
@@ -55,18 +57,19 @@ def against_rivals(rounds, figure, shown, *, tables, clients, rollers, lanes, wa
         "",
         shown,
         "× peer",
-        "× floor",
+        *(f"× {name}" for name in ("floor", *also)),
         "p50, ms",
         "CPU µs a roll",
         "Redis µs",
+        "PostgreSQL µs",
         "server busy",
         "generator busy",
         "stolen",
         "bytes",
     )
     for name, own in turns.items():
-        ratios = (ratio(figure, own, turns[rival]) if rival != name else "" for rival in ("peer", "floor"))
-        costs = micros(own, "server"), micros(own, "redis"), *(busy(own, part) for part in SHARES)
+        ratios = (ratio(figure, own, turns[rival]) if rival != name else "" for rival in ("peer", "floor", *also))
+        costs = *(micros(own, part) for part in ("server", "redis", "postgres")), *(busy(own, part) for part in SHARES)
         p50 = f"{median(turn['p50'] for turn in own):.1f}"
         yield name, f"{median(map(figure, own)):,.1f}", *ratios, p50, *costs, f"{own[-1]['size']:.0f}"
 
@@ -89,9 +92,24 @@ def latency(rounds):
     return against_rivals(rounds, lambda turn: turn["p99"], "p99, ms", also=["stored floor"], **shape)
 
 
+def latency_short(rounds):
+    """The same as `latency`, in turns of two seconds"""
+    shape = {"tables": 100, "clients": 6, "rollers": 6, "lanes": 1, "warm_up": (10_000, 100), "turn": (1_000, 100, 500)}
+    return against_rivals(rounds, lambda turn: turn["p99"], "p99, ms", also=["stored floor"], **shape)
+
+
 def witnessed(rounds):
     """100 tables of 6 clients that all witness, against the same without witnesses"""
-    yield "", "load", "plain: p50, ms", "witnessed", "ratio", "plain: CPU µs a roll, with Redis's", "witnessed", "ratio"
+    yield (
+        "",
+        "load",
+        "plain: p50, ms",
+        "witnessed",
+        "ratio",
+        "plain: CPU µs a roll, with the store's",
+        "witnessed",
+        "ratio",
+    )
 
     for name in OURS:
         with ExitStack() as stack:
@@ -122,8 +140,8 @@ def fast_paths(rounds):
 
 def release(rounds):
     """The `tables` work, against the same on the first release, which is taken from git"""
-    yield "", "the release: CPU µs a roll, with Redis's", "this version", "this ÷ release"
-    for name in OURS:
+    yield "", "the release: CPU µs a roll, with the store's", "this version", "this ÷ release"
+    for name in sorted(set(OURS) - {"postgres"}, reverse=True):
         with ExitStack() as stack:
             code = extract_release(Path(stack.enter_context(TemporaryDirectory())))
             subjects = Subject(stack, name, code=code), Subject(stack, name)
@@ -162,7 +180,7 @@ def engine(rounds):
 
 
 def scaling(rounds, small, large, turn):
-    """Rows that compare the CPU cost of a roll, Redis's included. Each side has a store of its own.
+    """Rows that compare the CPU cost of a roll, the store's included. Each side has a store of its own.
 
     `small` and `large` take a subject, and give a function that gives the load for the next turn.
     """
@@ -171,9 +189,7 @@ def scaling(rounds, small, large, turn):
         with ExitStack() as stack:
             sides = [side(Subject(stack, name)) for side in (small, large)]
             turns = [[load().turn(*turn) for load in sides] for _ in range(rounds + 1)][1:]  # the first warms up
-        costs = [
-            [(one["server"] + one["redis"]) / one["rolls"] * 1e6 for one in side] for side in zip(*turns, strict=True)
-        ]
+        costs = [[*map(cpu, side)] for side in zip(*turns, strict=True)]
         yield name, f"{median(costs[0]):.0f}", f"{median(costs[1]):.0f}", ratio(float, costs[1], costs[0])
 
 
@@ -213,6 +229,6 @@ def hosted(rounds):
     return scaling(rounds, steady(100, 1, 1), steady(10_000, 1, 1), (10_000, 100))
 
 
-_ALL = tables, crowd, latency, witnessed, neighbours, memory, engine, macros, macro_length
-_ALL += history, seats, busy_table, hosted, wall, fast_paths, release
+_ALL = tables, crowd, latency, latency_short, witnessed, neighbours, memory, engine, macros, macro_length
+_ALL += history, seats, busy_table, hosted, large_store, drivers, wall, fast_paths, release
 WORKS = {work.__name__: work for work in _ALL}

@@ -22,6 +22,12 @@ USER, PASSWORD = "dice", "a-password-for-the-tests"
 _SERVER_SETTINGS = "listen_addresses=127.0.0.1", "unix_socket_directories=", "dynamic_shared_memory_type=mmap"
 
 
+def deployed_settings():
+    """The lines of deploy/postgresql.conf, which the server's user may not be able to read."""
+    lines = (Path(__file__).parents[2] / "deploy/postgresql.conf").read_text("utf-8").splitlines()
+    return [line.replace(" ", "") for line in lines if line and not line.startswith("#")]
+
+
 @cache
 def _programs():
     """The folder of the server's programs, which Debian keeps off the PATH. POSTGRES_BIN picks another version."""
