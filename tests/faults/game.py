@@ -16,6 +16,10 @@ AWAY = (aiohttp.ClientError, ConnectionError)
 PAUSE = 0.02
 
 
+def reseeds(log):
+    return [record["kind"] for record in log].count("reseed")
+
+
 class Watcher:
     """Follows and witnesses the table on one process, and rejoins with `after` when its socket closes."""
 
@@ -138,6 +142,21 @@ class Game:
 
     async def readiness(self):
         return [(await api.call("GET", "/readyz")).status for api in self.apis]
+
+    async def is_ready(self):
+        return set(await self.readiness()) == {200}
+
+    async def check_went_back(self, kept):
+        """Assert the promise, for a store that has lost all but the first `kept` acknowledged rolls."""
+        await self.goes_on()
+        log = await self.check(may_lose=True)
+        revived = self.acknowledged[kept]  # its seed was revealed, and is pending again in what the store has
+        assert revived not in log
+        assert reseeds(log) == 1
+        assert all(watcher.diverged for watcher in self.watchers)
+        again = {"formula": "3d6", "commit": revived["commit"], "nonce": "chosen to win"}
+        (cheat,) = (player for player in self.players if player.id == revived["seat"])
+        assert (await cheat.send(again)).refused == (409, "commit_spent")
 
     async def check(self, *, may_lose=False):
         """Assert the promise, and give the log. With `may_lose`, the store may have gone back."""

@@ -1,11 +1,11 @@
-"""A relay in front of Redis that can lose what Redis sends."""
+"""A relay in front of a server, such as Redis, that can lose what the server sends."""
 
 import asyncio
 import contextlib
 
 
 class Relay:
-    """`lose(sent, data)` is asked about each piece from Redis, with what its client last sent.
+    """`lose(sent, data)` is asked about each piece from the server, with what its client last sent.
 
     It answers "drop" to lose the piece in silence, "cut" to lose it with the connection, or None.
     """
@@ -18,7 +18,8 @@ class Relay:
 
     async def __aenter__(self):
         self.server = await asyncio.start_server(self.relay, "127.0.0.1", 0)
-        self.url = f"redis://127.0.0.1:{self.server.sockets[0].getsockname()[1]}/0"
+        self.own_port = self.server.sockets[0].getsockname()[1]
+        self.url = f"redis://127.0.0.1:{self.own_port}/0"
         return self
 
     async def __aexit__(self, *_):
@@ -27,8 +28,8 @@ class Relay:
             writer.transport.abort()
 
     async def relay(self, from_client, to_client):
-        from_redis, to_redis = await asyncio.open_connection("127.0.0.1", self.port)
-        self.writers += to_client, to_redis
+        from_server, to_server = await asyncio.open_connection("127.0.0.1", self.port)
+        self.writers += to_client, to_server
         sent = b""
 
         async def carry(reader, writer):
@@ -44,6 +45,6 @@ class Relay:
                         continue
                     writer.write(data)
             to_client.close()
-            to_redis.close()
+            to_server.close()
 
-        await asyncio.gather(carry(from_client, to_redis), carry(from_redis, to_client))
+        await asyncio.gather(carry(from_client, to_server), carry(from_server, to_client))

@@ -10,9 +10,9 @@ ROUNDS = 15
 
 
 @pytest.fixture
-async def gms(start_pair, redis_server, session):
+async def gms(pair, session):
     """One GM's seat, through each process."""
-    apis = [Api(session, service.url) for service in await start_pair(redis_server.url)]
+    apis = [Api(session, service.url) for service in pair]
     gm = await apis[0].table()
     yield [gm.through(api) for api in apis]
     await gm.verified()

@@ -7,8 +7,8 @@ from tests.harness.api import Api
 EDITS = 15
 
 
-async def test_no_edit_is_lost_and_no_roll_is_applied_twice(start_service, redis_server, session):
-    apis = [Api(session, start_service("--redis", redis_server.url, "--rate-limit", "0").url) for _ in range(2)]
+async def test_no_edit_is_lost_and_no_roll_is_applied_twice(pair, session):
+    apis = [Api(session, service.url) for service in pair]
     first = await apis[0].table("viscounts")
     gms = [first, (await first.seat("Ines", "gm")).through(apis[1])]
     await first.call("PUT", "/sheets/Hadley", {"values": {"Spirit": 0, "Horse": 0, "vice.Gambling": 1}})

@@ -10,8 +10,8 @@ from tests.harness.service import HOST_KEY
 
 
 @pytest.fixture
-async def services(redis_server, start_pair):
-    return await start_pair(redis_server.url)
+def services(pair):
+    return pair
 
 
 @pytest.fixture

@@ -42,26 +42,24 @@ class OpenIntent:
         await seat.verified()
 
 
-async def test_another_process_takes_the_last_answer_after_a_kill(redis_server, start_pair, session):
-    dying, other = await start_pair(redis_server.url)
+async def test_another_process_takes_the_last_answer_after_a_kill(pair, session):
+    dying, other = pair
     table = await OpenIntent.start(session, dying, other)
     dying.kill()
     await table.slow.answer()
     await table.check(table.mara, answered=[True, True])
 
 
-async def test_another_process_ends_the_wait_after_a_kill_with_no_request_to_prompt_it(
-    redis_server, start_pair, session
-):
-    dying, other = await start_pair(redis_server.url)
+async def test_another_process_ends_the_wait_after_a_kill_with_no_request_to_prompt_it(pair, session):
+    dying, other = pair
     table = await OpenIntent.start(session, dying, other)
     dying.kill()
     await table.slow.next_record("roll")
     await table.check(table.mara, answered=[True, False])
 
 
-async def test_a_read_finishes_an_intent_that_no_living_process_knew(redis_server, start_pair, session):
-    dying, other = await start_pair(redis_server.url)
+async def test_a_read_finishes_an_intent_that_no_living_process_knew(pair, session):
+    dying, other = pair
     table = await OpenIntent.start(session, dying, dying)
     dying.kill()
     reader = table.gm.through(Api(session, other.url))
@@ -81,8 +79,8 @@ async def test_the_embedded_service_finishes_the_roll_and_then_reseeds_after_a_k
     assert "secrets" not in (await table.gm.roll(witnessed=True))["record"], "the dead sockets' locks were named"
 
 
-async def test_a_shutdown_waits_for_the_answers_and_withdraws_its_locks(redis_server, start_pair, session):
-    leaving, other = await start_pair(redis_server.url)
+async def test_a_shutdown_waits_for_the_answers_and_withdraws_its_locks(pair, session):
+    leaving, other = pair
     table = await OpenIntent.start(session, leaving, leaving)
     leaving.process.terminate()
     await table.slow.answer()

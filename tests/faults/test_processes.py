@@ -1,4 +1,4 @@
-"""Service processes that share a Redis, die, and are stopped."""
+"""Service processes that share a store, die, and are stopped."""
 
 import asyncio
 import os
@@ -16,8 +16,8 @@ from tests.harness.api import Api
 from tests.harness.processes import eventually
 
 
-async def test_the_roller_on_one_process_and_the_watchers_on_the_other(redis_server, start_pair, session):
-    one, other = (Api(session, service.url) for service in await start_pair(redis_server.url))
+async def test_the_roller_on_one_process_and_the_watchers_on_the_other(redis_server, pair, session):
+    one, other = (Api(session, service.url) for service in pair)
     gm = await one.table()
     player, spectator = await gm.seat(), await gm.seat("Stream", "spectator")
     roller, watchers = await player.join(), [await seat.through(other).join() for seat in (gm, spectator)]
@@ -41,15 +41,17 @@ async def test_the_roller_on_one_process_and_the_watchers_on_the_other(redis_ser
     await one.host("DELETE", f"/{gm.table}")
     assert (await watchers[0].until("left"))["reason"] == "deleted"
     marker = f"rollbridge:{{{gm.table}}}:deleted".encode()
-    assert set(redis_server.call("KEYS", "*")) == {b"rollbridge:settings", marker}
-    assert redis_server.call("TTL", marker) > 0
+    if "--postgres" in pair[0].command:
+        assert redis_server.call("KEYS", "*") == []
+    else:
+        assert set(redis_server.call("KEYS", "*")) == {b"rollbridge:settings", marker}
+        assert redis_server.call("TTL", marker) > 0
     await eventually(lambda: not redis_server.call("PUBSUB", "CHANNELS"))
 
 
-async def test_killing_a_service_process(redis_server, start_pair, start_game):
-    services = await start_pair(redis_server.url)
-    game = await start_game(*services)
-    for service in services:
+async def test_killing_a_service_process(pair, start_game):
+    game = await start_game(*pair)
+    for service in pair:
         service.kill()
         await game.goes_on()
         await asyncio.to_thread(service.start)

@@ -7,16 +7,9 @@ import signal
 
 import pytest
 
+from tests.faults.game import reseeds
 from tests.faults.relay import Relay
 from tests.harness.processes import eventually
-
-
-def reseeds(log):
-    return [record["kind"] for record in log].count("reseed")
-
-
-async def is_ready(game):
-    return set(await game.readiness()) == {200}
 
 
 async def test_killing_redis(redis_server, start_pair, start_game):
@@ -110,15 +103,7 @@ async def test_redis_restored_from_an_older_copy(redis_server, start_pair, start
     shutil.rmtree(redis_server.folder)
     shutil.copytree(tmp_path / "copy", redis_server.folder)
     await asyncio.to_thread(redis_server.start)
-    await game.goes_on()
-    log = await game.check(may_lose=True)
-    revived = game.acknowledged[kept]  # its seed was revealed, and is pending again in the copy
-    assert revived not in log
-    assert reseeds(log) == 1
-    assert all(watcher.diverged for watcher in game.watchers)
-    again = {"formula": "3d6", "commit": revived["commit"], "nonce": "chosen to win"}
-    (cheat,) = (player for player in game.players if player.id == revived["seat"])
-    assert (await cheat.send(again)).refused == (409, "commit_spent")
+    await game.check_went_back(kept)
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux, to limit another process's files")
@@ -131,7 +116,7 @@ async def test_a_full_disk_under_sqlite(service, start_game):
     assert await game.readiness() == [503]
     await game.gm.verified()
     resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, unlimited)
-    await eventually(lambda: is_ready(game))
+    await eventually(game.is_ready)
     await game.check()
     assert game.sockets_stayed_open
 
@@ -147,4 +132,4 @@ async def test_a_primary_that_becomes_a_replica_is_left_for_the_new_one(start_re
         old.call("FAILOVER")  # waits for the replica to have everything
         await eventually(lambda: new.call("ROLE")[0] == b"master")
         assert reseeds(await game.check()) >= 1
-        await eventually(lambda: is_ready(game))
+        await eventually(game.is_ready)

@@ -69,6 +69,8 @@ class PostgresConnector:
         if parts.scheme not in ("postgresql", "postgres") or "://" not in url or "@" in parts.path or "#" in url:
             raise ValueError
         login, at, hosts = parts.netloc.rpartition("@")
+        if not at and ":" in hosts and "@" in parts.query and "user=" not in parts.query:  # A password has a "?".
+            raise ValueError
         if any(urlsplit(f"//{host}").port == 0 for host in hosts.split(",")):  # It raises for any other bad port.
             raise ValueError
         options = dict(parse_qsl(parts.query, strict_parsing=True))
