@@ -1,6 +1,7 @@
 """The service with one fast path replaced by the plain way: `python -m tests.bench.plain_ways NAME serve …`."""
 
 import asyncio
+import hmac
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -8,8 +9,10 @@ from types import SimpleNamespace
 
 import msgspec
 import rfc8785
+from nacl.bindings import crypto_sign
 
 from rollbridge.cli import main
+from rollbridge.dice import faces
 from rollbridge.ledger import signing
 from rollbridge.ledger.records import NO_HASH
 from rollbridge.operations.roll_job import RollJob
@@ -42,6 +45,12 @@ def callbacks():
 def canonical():
     """`ledger/canonical.py`: the rfc8785 package"""
     signing.canonical = lambda value: rfc8785.dumps(msgspec.to_builtins(value))
+
+
+def crypto_wrappers():
+    """`dice/hmac_sha256.py` and `ledger/ed25519.py`: the hmac module, and PyNaCl's own function"""
+    faces.hmac_sha256 = lambda key, message: hmac.new(key, message, "sha256").digest()
+    signing.signature_of = lambda message, secret: crypto_sign(message, secret)[:64]
 
 
 def simple_sum():
@@ -121,7 +130,8 @@ def checkpoints():
 
 #: The store that each is measured on.
 PLAIN_WAYS = dict.fromkeys(
-    (batches, canonical, frame_writing, frame_reader, callbacks, simple_sum, append_connection), "redis"
+    (batches, canonical, crypto_wrappers, frame_writing, frame_reader, callbacks, simple_sum, append_connection),
+    "redis",
 )
 PLAIN_WAYS |= dict.fromkeys((sqlite_append, sqlite_thread, checkpoints), "embedded")
 

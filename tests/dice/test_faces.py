@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollbridge.dice import MAX_FACES, BadFaces, ListedFaces, SeededFaces, Void, commit_of
+from rollbridge.dice.hmac_sha256 import hmac_sha256
 
 STREAMS = json.loads((Path(__file__).parents[1] / "vectors.json").read_text("utf-8"))["streams"]
 
@@ -48,3 +49,10 @@ def test_a_draw_past_the_budget_is_void_and_draws_nothing():
 def test_listed_faces_must_fit(listed, words):
     with pytest.raises(BadFaces, match=words):
         ListedFaces(listed).draw_many(2, 6)
+
+
+@pytest.mark.parametrize("key_length", [0, 1, 32, 63, 64, 65, 200])
+@given(st.data(), st.binary(max_size=200))
+def test_the_two_hashes_give_what_the_hmac_module_gives(key_length, data, message):
+    key = data.draw(st.binary(min_size=key_length, max_size=key_length))
+    assert hmac_sha256(key, message) == hmac.digest(key, message, "sha256")

@@ -6,9 +6,12 @@ import pytest
 import rfc8785
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from nacl.bindings import crypto_sign_seed_keypair
+from nacl.signing import SigningKey
 
 from rollbridge.dice import MAX_NUMBER
 from rollbridge.ledger.canonical import canonical
+from rollbridge.ledger.ed25519 import signature_of
 from rollbridge.ledger.records import Record
 from rollbridge.ledger.signing import TableKey, hash_of, is_signed
 
@@ -18,6 +21,16 @@ KEY = TableKey(bytes.fromhex(VECTORS["signing_key_seed"]))
 
 scalars = st.booleans() | st.integers(-MAX_NUMBER, MAX_NUMBER) | st.floats(-MAX_NUMBER, MAX_NUMBER) | st.text()
 documents = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=3)
+
+
+@given(st.binary(min_size=32, max_size=32), st.binary(max_size=300))
+def test_the_direct_signature_is_the_one_that_pynacl_gives(seed, message):
+    assert signature_of(message, crypto_sign_seed_keypair(seed)[1]) == SigningKey(seed).sign(message).signature
+
+
+def test_a_secret_of_the_wrong_length_is_refused():
+    with pytest.raises(ValueError, match="cannot sign"):
+        signature_of(b"message", bytes(32))
 
 
 def test_signing_matches_the_vector():

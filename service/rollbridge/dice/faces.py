@@ -1,12 +1,12 @@
 """The sources of faces. Each roll has its own source, which enforces the limit on how many faces it may draw."""
 
-import hmac
 import os
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from hashlib import sha256
 
+from .hmac_sha256 import hmac_sha256
 from .result import Void
 
 MAX_FACES = 2_000
@@ -80,8 +80,7 @@ class SeededFaces(Faces):
         words = self._words
         while len(faces) < count:
             if not words:
-                # In the running service this is quicker than `hmac.digest`, though not in a tight loop.
-                block = hmac.new(self._seed, b"%b:%d" % (self._nonce, self._block), "sha256").digest()
+                block = hmac_sha256(self._seed, b"%b:%d" % (self._nonce, self._block))
                 words += _WORDS.unpack(block)[::-1]
                 self._block += 1
             if (word := words.pop()) < ceiling:

@@ -1,12 +1,14 @@
 """A table's Ed25519 key, its id, and the hash and signature of a record."""
 
 import hashlib
+from binascii import hexlify
 from collections.abc import Mapping
 
 from nacl import bindings
 from nacl.exceptions import CryptoError
 
 from .canonical import canonical, digest
+from .ed25519 import signature_of
 from .records import BaseRecord
 
 _CONTEXT = b"rollbridge-record:"
@@ -31,8 +33,8 @@ class TableKey:
         body = canonical(record)
         hash_ = hashlib.sha256(body).hexdigest()
         written = hash_.encode()
-        signature = bindings.crypto_sign(_CONTEXT + written, self._secret)[:64]
-        return hash_, b'%b,"hash":"%b","sig":"%b"}' % (body[:-1], written, signature.hex().encode())
+        signature = hexlify(signature_of(_CONTEXT + written, self._secret))
+        return hash_, b"".join((body[:-1], b',"hash":"', written, b'","sig":"', signature, b'"}'))
 
 
 def hash_of(record: Mapping[str, object]) -> str:

@@ -77,7 +77,6 @@ class _TableQueue:
     __slots__ = (
         "_attempts",
         "_batch",
-        "_is_current",
         "_outcomes",
         "_queues",
         "_reads",
@@ -99,8 +98,7 @@ class _TableQueue:
     def begin(self) -> None:
         self._batch = self.witness_jobs + self.jobs[:_BATCH_JOBS]
         self._witness_count = len(self.witness_jobs)
-        self._reads: set[str] = set()
-        self._is_current, self._attempts = False, 0
+        self._attempts = 0  # After the first, each attempt runs on state that was read since the batch began.
         try:
             self._attempt()
         except Exception as error:
@@ -110,11 +108,13 @@ class _TableQueue:
         queues, state = self._queues, self.state
         transaction = Transaction(state, queues.limits, time.time_ns() // 1_000_000)
         outcomes = self._decide_batch(transaction)
-        self._reads |= transaction.reads
+        if self._attempts:
+            transaction.reads |= self._reads
+        self._reads: set[str] = transaction.reads
         if outcomes is not None and (transaction.changes or transaction.rows or state.stale):
             self._transaction, self._outcomes = transaction, outcomes
-            queues.store.submit(_append_of(transaction, self._reads), self._on_store_reply)
-        elif outcomes is not None and self._is_current and not transaction.absent:
+            queues.store.submit(_append_of(transaction), self._on_store_reply)
+        elif outcomes is not None and self._attempts and not transaction.absent:
             self._finish_batch(outcomes)
         else:
             run_with_callback(queues.store.read(state.table, list(self._reads)), self._on_store_reply)
@@ -154,7 +154,7 @@ class _TableQueue:
                 self._fail(StoreUnavailable("Other processes kept writing to a table first."))
             else:
                 self.state = _cached_table(self.state.table, reply, self.state)
-                self._is_current, self._attempts = True, self._attempts + 1
+                self._attempts += 1
                 self._attempt()
                 self._queues.store.flush()
         except Exception as error:
@@ -310,14 +310,19 @@ def _run_decision(transaction: Transaction, decide: Decide[Any], outcomes: list[
     return True
 
 
-def _append_of(transaction: Transaction, reads: set[str]) -> Append:
+def _append_of(transaction: Transaction) -> Append:
     state = transaction.state
-    written = {key: None if fact is None else facts.encode_fact(fact) for key, fact in transaction.changes.items()}
-    expected = dict.fromkeys(transaction.absent, b"")
+    written, expected = {}, {}
+    for key, fact in transaction.changes.items():
+        written[key] = None if fact is None else facts.encode_fact(fact)
+    for key in transaction.absent:
+        expected[key] = b""
     for key in transaction.unlogged:
         expected[key] = b"" if (fact := state.facts[key]) is None else facts.encode_fact(fact)
     head = TableHead(transaction.seq, transaction.hash, transaction.size, False)
-    return Append(state.table, state.hash, head, transaction.lines, written, expected, list(reads), state.stale)
+    return Append(
+        state.table, state.hash, head, transaction.lines, written, expected, [*transaction.reads], state.stale
+    )
 
 
 def _advance(state: CachedTable, transaction: Transaction) -> None:

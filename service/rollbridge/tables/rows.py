@@ -5,6 +5,7 @@ through `Row.contents_for`.
 """
 
 import hashlib
+from typing import get_args
 
 import msgspec
 from msgspec import Raw, Struct
@@ -86,6 +87,8 @@ class _Opening(Struct, frozen=True, gc=False):
     of: int | None = None
 
 
+_KINDS: dict[type, str] = {kind: kind.__struct_config__.tag for kind in get_args(Record)}
+
 _encode = msgspec.json.Encoder().encode
 _read_stored = msgspec.json.Decoder(_Stored).decode
 _read_outline = msgspec.json.Decoder(_Outline).decode
@@ -120,9 +123,20 @@ class Row(_Outline, frozen=True, kw_only=True):
         contents: HiddenContents | None = None,
     ) -> "Row":
         """Make the row of a record that was just signed, given its hash and its signed JSON."""
-        kind, seat = str(record.__struct_config__.tag), getattr(record, "seat", None)
-        outline = record.seq, record.prev, hash_, record.time, kind, seat, getattr(record, "visibility", None)
-        return cls(*outline, json=Raw(json), text=text, basis=basis, hidden=hidden, contents=contents)
+        return cls(
+            record.seq,
+            record.prev,
+            hash_,
+            record.time,
+            _KINDS[type(record)],
+            getattr(record, "seat", None),
+            getattr(record, "visibility", None),
+            json=Raw(json),
+            text=text,
+            basis=basis,
+            hidden=hidden,
+            contents=contents,
+        )
 
     def encode(self) -> bytes:
         """Return the stored form, which is one line of JSON."""
