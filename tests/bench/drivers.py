@@ -13,7 +13,7 @@ import psycopg
 from rollbridge.ledger.records import NO_HASH
 from rollbridge.server.runtime.process import new_loop
 from rollbridge.store import Append, TableHead, open_store
-from rollbridge.store.postgres.append import APPEND, append_arrays
+from rollbridge.store.postgres.batches import APPEND, append_arrays
 
 from .figures import ratio
 from .subjects import start_postgres

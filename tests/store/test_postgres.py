@@ -87,6 +87,20 @@ async def test_a_batch_with_conflicts_is_one_round_trip(server, opened):
         assert len(replies) == 1
 
 
+async def test_a_crowd_of_reads_shares_round_trips_and_each_gets_its_own_facts(server, opened):
+    async with Relay(server.port) as relay:
+        store = await opened(server.url.replace(f":{server.port}/", f":{relay.own_port}/"), exclusive=False)
+        await store.append_batch([change(n, {"a": b"%d" % n}, table=str(n), rows=n + 1) for n in range(0, 10, 2)])
+        asked = [(str(n % 10), ["b", "a"][: n % 3]) for n in range(3_000)]
+        singly = {(table, len(keys)): await store.read(table, keys) for table, keys in asked[:30]}
+        replies = []
+        relay.lose = lambda sent, data: replies.append(data)
+        together = await asyncio.gather(*(store.read(*one) for one in asked))
+    assert together == [singly[table, len(keys)] for table, keys in asked]
+    assert (singly["4", 2], singly["5", 1]) == (Snapshot(head(4), {"b": None, "a": b"4"}), Snapshot(None, {"b": None}))
+    assert len(replies) < 100
+
+
 async def test_upkeep_and_a_new_process_make_no_table_stale(server, opened):
     store = await opened(server.url, exclusive=False)
     await store.append(change(0))

@@ -1,6 +1,6 @@
 """Finds the PostgreSQL settings that could lose an acknowledged write, or refuse rolls."""
 
-from .connections import Readers
+from .connections import ConnectionPool
 
 _NEEDED = {
     "fsync": ("on", "can lose acknowledged rolls, or the whole database, in a power cut"),
@@ -18,7 +18,7 @@ def _warning(name: str, found: str, risk: str, safe: str) -> str:
     return f'This PostgreSQL has "{name} = {found}", so it {risk}. Set "{name} = {safe}".'
 
 
-async def durability_warnings(readers: Readers) -> list[str]:
+async def durability_warnings(readers: ConnectionPool) -> list[str]:
     """Return a warning for each setting that is unsafe for this user and database."""
     names = [*_NEEDED, "synchronous_commit", "synchronous_standby_names"]
     records = await readers.fetch("SELECT current_setting(name) FROM unnest($1::text[]) name", names)

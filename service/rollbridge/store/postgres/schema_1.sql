@@ -39,19 +39,29 @@ CREATE VIEW rollbridge.heads AS
 SELECT no, id, seq, hash, size, epoch <> (SELECT rollbridge.epoch()) OR NOT xmin = written_by AS stale
 FROM rollbridge.tables;
 
-CREATE FUNCTION rollbridge.snapshot(table_id text, keys bytea[])
-RETURNS TABLE (seq bigint, hash text, size bigint, stale boolean, facts bytea[]) LANGUAGE sql STABLE AS $$
-    SELECT h.seq, h.hash, h.size, h.stale, ARRAY(
-        SELECT (SELECT f.value FROM rollbridge.facts f WHERE f.no = h.no AND f.key = k.key)
-        FROM unnest(keys) WITH ORDINALITY k (key, place) ORDER BY k.place
+-- Returns the head and some facts of each of these tables that exists, with its place in ids, from 1. A table's keys
+-- follow those of the table before it, and end at its element of key_ends.
+CREATE FUNCTION rollbridge.snapshots(ids text[], key_ends integer[], keys bytea[])
+RETURNS TABLE (place bigint, seq bigint, hash text, size bigint, stale boolean, facts bytea[]) LANGUAGE plpgsql STABLE
+-- A plan is made once, perhaps while the tables are empty, and must suit a batch of any size for ever after.
+SET plan_cache_mode = force_generic_plan SET jit = off
+SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off SET enable_mergejoin = off
+AS $$
+BEGIN
+    RETURN QUERY
+    SELECT a.place, h.seq, h.hash, h.size, h.stale, ARRAY(
+        SELECT (SELECT f.value FROM rollbridge.facts f WHERE f.no = h.no AND f.key = keys[k])
+        FROM generate_series(coalesce(key_ends[a.place - 1], 0) + 1, key_ends[a.place]) k
     )
-    FROM rollbridge.heads h WHERE h.id = table_id
+    FROM unnest(ids) WITH ORDINALITY a (id, place)
+    CROSS JOIN LATERAL (SELECT * FROM rollbridge.heads WHERE heads.id = a.id LIMIT 1) h;
+END
 $$;
 
 -- Makes a batch of appends, each only if its table is at the expected head, and returns a snapshot for each that is not.
 -- The first six arrays have an element for each append. They are sorted by id and name no table twice, so that all
 -- processes take their locks in one order. In the other arrays, *_of is the place of an element's append, from 1.
--- An append's read_keys end at its element of read_ends.
+-- The last two name the facts of each append's snapshot, as for snapshots.
 CREATE FUNCTION rollbridge.append(
     ids text[], prevs text[], renews boolean[], seqs bigint[], hashes text[], sizes bigint[],
     expected_of integer[], expected_keys bytea[], expected_values bytea[],
@@ -60,7 +70,6 @@ CREATE FUNCTION rollbridge.append(
     read_ends integer[], read_keys bytea[]
 ) RETURNS TABLE (place_of bigint, head_seq bigint, head_hash text, head_size bigint, is_stale boolean, was_read bytea[])
 LANGUAGE plpgsql
--- The plans are made once, perhaps while the tables are empty, and must suit a batch of any size for ever after.
 SET plan_cache_mode = force_generic_plan SET jit = off
 SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off SET enable_mergejoin = off
 -- This is shorter than the service's time-out, so that a batch that it has given up on does not go on waiting.
@@ -122,10 +131,10 @@ BEGIN
 
     IF array_position(nos, NULL) IS NOT NULL THEN
         RETURN QUERY
-        SELECT a.place, s.* FROM unnest(ids, nos) WITH ORDINALITY a (id, no, place)
-        LEFT JOIN LATERAL rollbridge.snapshot(
-            a.id, read_keys[coalesce(read_ends[a.place - 1], 0) + 1 : read_ends[a.place]]
-        ) s ON true
+        SELECT a.place, s.seq, s.hash, s.size, s.stale, s.facts
+        FROM unnest(nos) WITH ORDINALITY a (no, place) LEFT JOIN rollbridge.snapshots(
+            ARRAY(SELECT CASE WHEN c.no IS NULL THEN c.id END FROM unnest(ids, nos) c (id, no)), read_ends, read_keys
+        ) s USING (place)
         WHERE a.no IS NULL;
     END IF;
 END

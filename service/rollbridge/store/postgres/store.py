@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -20,11 +20,12 @@ from rollbridge.store.base import (
     TableHead,
     split_by_table,
 )
-from rollbridge.store.callbacks import run_with_callback
+from rollbridge.store.callbacks import await_callback, run_with_callback
+from rollbridge.store.group_commit import GroupCommit
 
-from .append import APPEND, append_arrays, snapshot_of
-from .connect import POSTGRES_ERRORS, TIMEOUT, DriverConnection, PostgresConnector
-from .connections import Readers, Writer
+from .batches import APPEND, SNAPSHOTS, Read, append_arrays, read_arrays, snapshot_of
+from .connect import TIMEOUT, DriverConnection, PostgresConnector
+from .connections import ConnectionPool
 from .durability import durability_warnings
 from .schema import check_rights, prepare_schema
 from .service_lock import retake_service_lock, take_service_lock
@@ -33,7 +34,10 @@ if TYPE_CHECKING:
     from rollbridge.store.redis.delivery import RedisDelivery
 
 _NO = "(SELECT no FROM rollbridge.tables WHERE id = $1)"
+_WAITING_FOR_STANDBY = "SELECT 1 FROM pg_stat_activity WHERE application_name = $1 AND wait_event = 'SyncRep'"
+_READERS = 4
 _FACTS_PAGE = 1_000
+_BATCHED_KEYS = 16
 _OPEN_SECONDS = 30
 _by_table = attrgetter("table")
 
@@ -45,8 +49,10 @@ class PostgresStore(Store):
         super().__init__(connector.where)
         self.shared = delivery is not None
         self._connector, self._delivery, self._exclusive = connector, delivery, exclusive
-        self._readers = Readers(connector)
-        self._writer = Writer(connector, self._readers, self._on_connect)
+        self._readers = ConnectionPool(connector, _READERS, connector.connect)
+        self._writer = ConnectionPool(connector, 1, self._connect_writer)
+        # After a restart thousands of sockets join at once, and a few connections could not make their reads singly.
+        self._reads = GroupCommit[Read, Snapshot](lambda reads, done: run_with_callback(self._read_batch(reads), done))
         self._is_prepared = False
         self._erasing: asyncio.Task[None] | None = None
 
@@ -72,22 +78,34 @@ class PostgresStore(Store):
             store._erasing = asyncio.create_task(store._erase_leftovers())
         return store
 
-    async def _on_connect(self, db: DriverConnection) -> None:
-        where, locks = f"PostgreSQL at {self.where}", self._exclusive and not self._connector.pooled
+    async def _connect_writer(self) -> DriverConnection:
+        # While a standby is away every commit waits, so each new attempt would hold one more session.
+        if self._writer.failed and await self._readers.fetch(_WAITING_FOR_STANDBY, self._connector.name):
+            raise StoreUnavailable(
+                f"PostgreSQL at {self.where} is waiting for a synchronous standby. Start one, or change "
+                "synchronous_standby_names"
+            )
+        db = await self._connector.connect()
+        self._readers.disconnect_idle()  # They may still lead to the primary that this one has replaced.
         try:
             async with asyncio.timeout(TIMEOUT if self._is_prepared else _OPEN_SECONDS):
-                if self._is_prepared:
-                    if locks:
-                        await retake_service_lock(db, shared=self.shared)
-                    return
-                await prepare_schema(db, where)
-                if self._exclusive:
-                    await check_rights(db, where)
-                if locks:
-                    await take_service_lock(db, where, shared=self.shared)
-                self._is_prepared = True
-        except POSTGRES_ERRORS as error:
-            raise self._connector.unavailable(error) from error
+                await self._prepare(db)
+        except BaseException:
+            db.terminate()
+            raise
+        return db
+
+    async def _prepare(self, db: DriverConnection) -> None:
+        where, locks = f"PostgreSQL at {self.where}", self._exclusive and not self._connector.pooled
+        if not self._is_prepared:
+            await prepare_schema(db, where)
+            if self._exclusive:
+                await check_rights(db, where)
+            if locks:
+                await take_service_lock(db, where, shared=self.shared)
+            self._is_prepared = True
+        elif locks:
+            await retake_service_lock(db, shared=self.shared)
 
     @staticmethod
     def describe(location: str) -> str:
@@ -134,8 +152,18 @@ class PostgresStore(Store):
         return bool(await self._writer.fetch(f"{change} WHERE name = $1 AND value = $2 RETURNING 1", *values))
 
     async def read(self, table: str, keys: Sequence[str]) -> Snapshot:
-        found = await self._readers.fetch("SELECT * FROM rollbridge.snapshot($1, $2)", table, [*map(str.encode, keys)])
-        return snapshot_of(found[0][:] if found else (), keys)
+        if len(keys) > _BATCHED_KEYS:  # This may be a page of large sheets, for which no roll should wait.
+            return (await self._read_batch([(table, keys)]))[0]
+
+        def start(done: Callable[[Snapshot | Exception], None]) -> None:
+            self._reads.submit((table, keys), done)
+            self._reads.flush()
+
+        return await await_callback(start)
+
+    async def _read_batch(self, reads: list[Read]) -> list[Snapshot]:
+        found = {place: columns for place, *columns in await self._readers.fetch(SNAPSHOTS, *read_arrays(reads))}
+        return [snapshot_of(found.get(place, ()), keys) for place, (_, keys) in enumerate(reads, 1)]
 
     async def heads(self, tables: Sequence[str]) -> list[TableHead | None]:
         sql = "SELECT id, seq, hash, size, stale FROM rollbridge.heads WHERE id = ANY ($1)"

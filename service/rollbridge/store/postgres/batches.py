@@ -1,11 +1,22 @@
-"""The arguments and the results of the schema's `append` and `snapshot` functions."""
+"""The arguments and the results of the schema's functions `append` and `snapshots`, which each take a batch."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from rollbridge.store.base import Append, Snapshot, TableHead
 
 APPEND = f"SELECT * FROM rollbridge.append({', '.join(f'${number}' for number in range(1, 18))})"
+SNAPSHOTS = "SELECT * FROM rollbridge.snapshots($1, $2, $3)"
+
+#: A table, and the keys of the facts to read.
+Read = tuple[str, Sequence[str]]
+
+
+def read_arrays(reads: Sequence[Read]) -> tuple[list[str], list[int], list[bytes]]:
+    """Return the arguments of `SNAPSHOTS`."""
+    ends = list(accumulate(len(keys) for _, keys in reads))
+    return [table for table, _ in reads], ends, [key.encode() for _, keys in reads for key in keys]
 
 
 def append_arrays(appends: Sequence[Append]) -> list[list[Any]]:
@@ -39,7 +50,7 @@ def append_arrays(appends: Sequence[Append]) -> list[list[Any]]:
 
 
 def snapshot_of(columns: Sequence[Any], keys: Sequence[str]) -> Snapshot:
-    """Decode what `snapshot` returned for these keys. For a missing table it returns nothing, or only nulls."""
+    """Decode what was returned for these keys, after the place. A missing table has no columns, or only nulls."""
     if not columns or columns[0] is None:
         return Snapshot(None, dict.fromkeys(keys))
     *head, facts = columns
