@@ -19,21 +19,6 @@ CHOOSE = {"formula": "VaHV 12 keep choose", "system": "middens", "data": {"Valor
 RESIST = {"formula": "resist Drink", "system": "viscounts", "character": "Mara", "visibility": "gm"}
 FORMULAS = [(system.name, example) for system in SYSTEMS.values() for example in system.examples]
 TABLE_SYSTEMS = [name for name, system in SYSTEMS.items() if not system.reads_macros]
-# These would spoil a table for the next request, so each gets its own.
-SPOILERS = {
-    "roll",
-    "delete_table",
-    "end_table",
-    "remove_seat",
-    "delete_sheet",
-    "keep",
-    "close_call",
-    "change_initiative",
-    "delete_macro",
-    "delete_roll_table",
-    "make_invite",
-    "withdraw_invite",
-}
 
 _is_commit = re.compile("[0-9a-f]{64}").fullmatch
 _session = requests.Session()
@@ -67,6 +52,7 @@ def _new_table(system):
     return token, {"table": table, "seat": seat, "call": call["record"]["seq"], **names}
 
 
+# Requests share a table, an organiser's wall and a proof until one of them changes something: see `after_call`.
 _shared_table = cache(_new_table)
 
 
@@ -103,7 +89,7 @@ def before_call(context, case, kwargs):
         case.path_parameters = {"organiser": _new_organiser()["organiser"]}
     if "table" in path:
         system = TABLE_SYSTEMS[pick % len(TABLE_SYSTEMS)]
-        seat_token, real = (_new_table if name in SPOILERS else _shared_table)(system)
+        seat_token, real = _shared_table(system)
         real = real | {"seq": 5 if name == "keep" else 4}
         # Always the real table, but now and then whatever was made up for the rest.
         case.path_parameters = path | {key: real[key] for key in path if key == "table" or pick % 3}
@@ -120,5 +106,10 @@ def before_call(context, case, kwargs):
 
 @schemathesis.hook
 def after_call(context, case, response):
+    # Any change may spoil what is shared, or end its token. Even a path that is not steered can name the real seat or
+    # organiser, since Schemathesis takes ids from earlier answers. No route can change the host key.
+    if response.request.method not in ("GET", "HEAD", "OPTIONS") and response.status_code < 400:
+        for shared in _shared_table, _wall_token, _proof_token:
+            shared.cache_clear()
     with Path("answers.txt").open("a") as answers:
         print(case.operation.definition.raw["operationId"], response.status_code, file=answers)
