@@ -15,6 +15,7 @@ from rollbridge.cli import main
 from rollbridge.dice import faces
 from rollbridge.ledger import signing
 from rollbridge.ledger.records import NO_HASH
+from rollbridge.ledger.verifier.precheck import Prechecker
 from rollbridge.operations.roll_job import RollJob
 from rollbridge.server.websocket import connection, frame_writer
 from rollbridge.store import Store, group_commit
@@ -51,6 +52,11 @@ def crypto_wrappers():
     """`dice/hmac_sha256.py` and `ledger/ed25519.py`: the hmac module, and PyNaCl's own function"""
     faces.hmac_sha256 = lambda key, message: hmac.new(key, message, "sha256").digest()
     signing.signature_of = lambda message, secret: crypto_sign(message, secret)[:64]
+
+
+def precheck():
+    """`ledger/verifier/precheck/`: every record is read as plain JSON. It serves `verify`, and not `serve`."""
+    Prechecker.check_pieces = lambda _, pieces: pieces
 
 
 def simple_sum():

@@ -22,6 +22,7 @@ from .macros import macro_length, macros
 from .neighbours import neighbours
 from .plain_ways import PLAIN_WAYS
 from .subjects import Load, Subject
+from .verify_speed import verify
 from .wall import wall
 
 SHARES = "server", "generator", "stolen"  # each of one core
@@ -230,5 +231,5 @@ def hosted(rounds):
 
 
 _ALL = tables, crowd, latency, latency_short, witnessed, neighbours, memory, engine, macros, macro_length
-_ALL += history, seats, busy_table, hosted, large_store, drivers, wall, fast_paths, release
+_ALL += history, seats, busy_table, hosted, large_store, drivers, wall, fast_paths, release, verify
 WORKS = {work.__name__: work for work in _ALL}

@@ -159,6 +159,11 @@ class Host:
     def text(self):
         return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in self.records)
 
+    def exported(self):
+        """The log as the service writes it, without spaces."""
+        lines = (json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n" for record in self.records)
+        return "".join(lines).encode()
+
     def receipt(self, *seqs):
         return {"receipt": [self.records[seq] for seq in seqs]}
 

@@ -26,6 +26,11 @@ def canonical(value: msgspec.Struct | dict[str, object]) -> bytes:
     return text
 
 
+def has_odd_number(text: bytes) -> bool:
+    """Say whether compact JSON may hold a float, a huge integer or a null."""
+    return _odd_number(text.translate(_SHAPE)) is not None
+
+
 def digest(value: msgspec.Struct | dict[str, object]) -> str:
     """Return the hex SHA-256 of the canonical form."""
     return hashlib.sha256(canonical(value)).hexdigest()

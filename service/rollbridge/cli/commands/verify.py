@@ -51,6 +51,7 @@ def verify(file: str, table: str | None, head: str | None, explain: int | None, 
       2  not a log or a receipt, or not all of one
       3  made by a newer release
     """
+    from rollbridge.cli.worker_pool import worker_pool
     from rollbridge.ledger import verifier
 
     try:
@@ -59,8 +60,9 @@ def verify(file: str, table: str | None, head: str | None, explain: int | None, 
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     try:
-        with closing(_read(file)) as chunks:  # Closing removes the progress bar before the report is printed.
-            report = verifier.verify(chunks, table=table, head=known, explain=explain)
+        # Closing removes the progress bar before the report is printed.
+        with worker_pool() as pool, closing(_read(file)) as chunks:
+            report = verifier.verify(chunks, table=table, head=known, explain=explain, executor=pool)
     except OSError as error:
         fail(f"Cannot read {file}: {error.strerror}.", status=_STATUS["unreadable"])
     if as_json:

@@ -11,7 +11,7 @@ import contextlib
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -21,9 +21,10 @@ from . import summary
 from .bad_record import RollClaim, describe_bad_record, own_claim
 from .chain import ChainVerifier
 from .explain import RollExplanation
-from .file_reader import FileReader
+from .file_reader import FileReader, as_json
 from .known_head import KnownHead, parse_head, read_head
 from .log import LogVerifier
+from .precheck import Prechecked, Prechecker
 from .receipt import MAX_RECEIPT_RECORDS, check_receipt, roll_of_receipt
 from .report import (
     Counts,
@@ -36,6 +37,9 @@ from .report import (
     Verdict,
     VerificationError,
 )
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 __all__ = ["Counts", "KnownHead", "RelinkNote", "Report", "SeatGrades", "parse_head", "read_head", "verify"]
 
@@ -50,6 +54,7 @@ def verify(
     table: str | None = None,
     head: str | KnownHead | None = None,
     explain: int | None = None,
+    executor: "Executor | None" = None,
 ) -> Report:
     """Make every check on a log or a receipt, and report the first that fails.
 
@@ -57,10 +62,13 @@ def verify(
     is read once, and little of it is held. `table` is the id that it must have, `head` a record that it must hold, as
     `SEQ:HASH` or from `read_head`, and `explain` the seq of a roll to walk through in the report's `explanation`.
 
+    With an `executor`, such as a `ProcessPoolExecutor`, a long log's signatures and dice are checked on other cores.
+    The report is the same.
+
     Whatever the file holds gives a `Report`. Only a malformed `table` or `head` raises `ValueError`.
     """
     known = parse_head(head) if isinstance(head, str) else head
-    run = _Verification(FileReader(_chunks(source)), parse_table(table), known, explain)
+    run = _Verification(_chunks(source), Prechecker(executor), parse_table(table), known, explain)
     try:
         run.check()
     except VerificationError as error:
@@ -94,9 +102,18 @@ def _chunks(source: Any) -> Iterator[bytes]:
 class _Verification:
     """Reads one file once, passes its records to the checks, and builds the report."""
 
-    def __init__(self, reader: FileReader, table: str | None, head: KnownHead | None, explain: int | None) -> None:
-        self._reader = reader
-        self._unread = iter(reader)
+    def __init__(
+        self,
+        chunks: Iterable[bytes],
+        prechecker: Prechecker,
+        table: str | None,
+        head: KnownHead | None,
+        explain: int | None,
+    ) -> None:
+        self._prechecker = prechecker
+        self._reader = FileReader(chunks, prechecker)
+        self._unread = iter(self._reader)
+        self._replayed = False  # Whether the latest record is a roll that a worker has replayed.
         self._table = table
         self._head_seq = head.seq if head else None
         self._head_hash = head.hash if head else None
@@ -121,8 +138,9 @@ class _Verification:
         if self._reader.form == "log":
             self._explanation = None if self._explain is None else RollExplanation(self._explain)
             verifier = self._log = LogVerifier(table, self._findings)
+            self._prechecker.table = table
             for record in itertools.chain([table], records):
-                verifier.add(record)
+                verifier.add(record, replayed=self._replayed)
                 self._accept(record)
             self._open_intent = verifier.open_intent.seq if verifier.open_intent else None
         else:
@@ -142,7 +160,10 @@ class _Verification:
             elif isinstance(fields, dict) and type(fields.get("seq")) is int:
                 self._seq = fields["seq"]
             self._held.append(fields)
-            record = self._chain.check_next(fields, gaps=receipt)
+            if isinstance(fields, Prechecked) and self._chain.follow(fields.record):
+                record, self._replayed = fields.record, fields.replayed
+            else:
+                record, self._replayed = self._chain.check_next(as_json(fields), gaps=receipt), False
             if isinstance(record, SeatRecord):
                 self._names.setdefault(record.seat, record.name)
             if receipt and number > MAX_RECEIPT_RECORDS:
@@ -189,7 +210,8 @@ class _Verification:
         return self._report(error.verdict, problem=str(error), seq=seq, line=line, **about)
 
     def _held_at(self, seq: int) -> dict[str, Any] | None:
-        return next((one for one in reversed(self._held) if isinstance(one, dict) and one.get("seq") == seq), None)
+        held = map(as_json, reversed(self._held))
+        return next((one for one in held if isinstance(one, dict) and one.get("seq") == seq), None)
 
     def _roll_at(self, seq: int) -> RollClaim:
         """Return what is known of a roll, once a record has failed. It may be the record after that one."""

@@ -47,6 +47,13 @@ class ChainVerifier:
         self.last = record
         return record
 
+    def follow(self, record: Record) -> bool:
+        """Take a record that has passed every other check, if it is the one that is due. Say whether it is."""
+        if not (self.last and record.seq == self.last.seq + 1 and record.prev == self.last.hash):
+            return False
+        self.last = record
+        return True
+
     def _check_shape(self, fields: Any) -> None:
         names = fields.keys() if isinstance(fields, dict) else set()
         if len(names & {"v", "table", "seq", "prev", "kind", "hash", "sig"}) >= 4:
@@ -105,11 +112,15 @@ def _check_hash(fields: dict[str, Any]) -> None:
 def _check_known(fields: dict[str, Any]) -> None:
     """Raise `NewerFormat` for an unknown system or rules. This runs first, as their results may have any shape."""
     part = fields if fields.get("kind") in ("table", "call") else fields.get("roll")
-    if not isinstance(part, dict) or not isinstance(name := part.get("system"), str):
-        return
+    if isinstance(part, dict) and isinstance(name := part.get("system"), str):
+        check_system(name, part.get("rules"))
+
+
+def check_system(name: str, rules: object) -> None:
+    """Raise `NewerFormat` unless this release has the system, and that version of its rules."""
     if name not in SYSTEMS:
         raise NewerFormat(f"It uses the system {quoted(name)}, which this release does not have.")
-    if type(rules := part.get("rules")) is int and rules > SYSTEMS[name].rules:
+    if type(rules) is int and rules > SYSTEMS[name].rules:
         raise NewerFormat(
             f"It uses version {rules} of the {name} rules, and this release stops at {SYSTEMS[name].rules}."
         )
@@ -129,6 +140,12 @@ def _typed(fields: dict[str, Any]) -> Record:
         raise UnsoundLog(f"There is no format {record.v}.")
     if digest(replace(record, hash="", sig="")) != record.hash:
         raise UnsoundLog("It is malformed: a field without a value must be left out.")
+    check_form(record)
+    return record
+
+
+def check_form(record: Record) -> None:
+    """Raise `UnsoundLog` if the record breaks a rule about its fields that their types do not state."""
     if isinstance(record, RollRecord):
         public = record.visibility == "public"
         if (record.roll is not None, record.sealed is None) != (public, public):
@@ -137,4 +154,3 @@ def _typed(fields: dict[str, Any]) -> Record:
             raise UnsoundLog('It is malformed: only a hidden roll has "shown", which is a total or else an outcome.')
     if isinstance(record, RollRecord | IntentRecord) and not _NONCE.fullmatch(record.nonce):
         raise UnsoundLog("It is malformed: a nonce is at most 128 printable ASCII characters.")
-    return record

@@ -12,10 +12,12 @@ from typing import Any
 
 from rollbridge.dice import tidy
 
+from .precheck import Prechecked, Prechecker
 from .report import Form, UnreadableFile, UnsoundLog, quoted
 
 _OPENING = 1 << 16  # The records must start within this many characters.
 _MAX_RECORD_CHARS = 1 << 22  # A record of 2,000 dice, pretty-printed, takes a tenth of this.
+_MAX_PRECHECKED_CHARS = 1 << 15
 
 _OTHER_FILE_TYPES = {
     b"\x1f\x8b": "compressed with gzip. Unpack it",
@@ -46,6 +48,11 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 # 3.0 is 3 in JSON, and some tools write it so.
 _decode = json.JSONDecoder(object_pairs_hook=_object, parse_float=lambda text: tidy(float(text))).raw_decode
+
+
+def as_json(value: Any) -> Any:
+    """Return what a `FileReader` gave as plain JSON, even if it was prechecked."""
+    return _decode(value.line)[0] if isinstance(value, Prechecked) else value
 
 
 def _as_text(chunks: Iterable[bytes]) -> Iterator[str]:
@@ -84,12 +91,16 @@ def _what_it_is(opening: str) -> str:
 
 
 class FileReader:
-    """Iterates over a file's records, as plain JSON. `line` is where the latest starts, or where reading failed."""
+    """Iterates over a file's records, as plain JSON. `line` is where the latest starts, or where reading failed.
 
-    def __init__(self, chunks: Iterable[bytes]) -> None:
+    With a `prechecker`, a line that passes it is given as `Prechecked` instead.
+    """
+
+    def __init__(self, chunks: Iterable[bytes], prechecker: Prechecker | None = None) -> None:
         self.form: Form = "log"
         self.line = 1
-        self._pieces = _as_text(chunks)
+        self._prechecker = prechecker
+        self._pieces = prechecker.check_pieces(_as_text(chunks)) if prechecker else _as_text(chunks)
         self._text = ""
         self._at = 0
         self._passed = 0  # The number of lines in the latest value. The next move adds it to `line`.
@@ -108,7 +119,10 @@ class FileReader:
             yield from self._array()
         else:
             while (first := self._peek()) and not (in_chat and first in _FENCE):
-                yield self._value()
+                start = self._at
+                yield from self._prechecked()
+                if self._at == start:
+                    yield self._value()
         self._close(in_chat or self.form == "receipt")
 
     def _open(self) -> bool:
@@ -143,6 +157,16 @@ class FileReader:
             self._expect(",")
             yield self._value()
         self._expect("]")
+
+    def _prechecked(self) -> Iterator[Prechecked]:
+        """Yield the lines from here on, for as long as they are ones that have passed."""
+        passed = self._prechecker.passed if self._prechecker else None
+        while passed and (end := self._text.find("\n", self._at, self._at + _MAX_PRECHECKED_CHARS)) >= 0:
+            if not (one := passed.get(self._text[self._at : end])):
+                return
+            self.line += self._passed
+            self._passed, self._at = 1, end + 1
+            yield one
 
     def _value(self) -> Any:
         self._peek()

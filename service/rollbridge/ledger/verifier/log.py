@@ -82,7 +82,8 @@ class LogVerifier:
         #: The latest record, if it is an intent. Its roll must come next.
         self.open_intent: IntentRecord | None = None
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record, *, replayed: bool = False) -> None:
+        """Check the next record. `replayed` says that it is a roll that has passed `check_roll` already."""
         if record.seq == 1 and not (isinstance(record, SeatRecord) and record.role == "gm"):
             raise UnsoundLog("A table's second record must seat its GM.")
         if self._ended and not isinstance(record, RevealRecord | UnsealRecord | RelinkRecord):
@@ -97,7 +98,7 @@ class LogVerifier:
                 self._calls.answer(record)
                 self.open_intent = record
             case RollRecord():
-                self._roll(record, self.open_intent)
+                self._roll(record, self.open_intent, replayed)
                 self.open_intent = None
             case RevealRecord():
                 self._reveal(record)
@@ -192,7 +193,7 @@ class LogVerifier:
             RelinkNote(record.seq, seat.id, seat.name, by.id if by else None, by.name if by else None)
         )
 
-    def _roll(self, record: RollRecord, intent: IntentRecord | None) -> None:
+    def _roll(self, record: RollRecord, intent: IntentRecord | None, replayed: bool) -> None:
         check_completes(record, intent)
         roller = self._seats.spend(record)
         self._calls.answer(record)
@@ -200,7 +201,7 @@ class LogVerifier:
             if intent:
                 check_request(roll, intent)
             check_seed(roll, record.commit)
-            self._check_open(record.seq, roller, roll, record.nonce, record.visibility)
+            self._check_open(record.seq, roller, roll, record.nonce, record.visibility, replayed)
             self._sheets.apply(record.seq, roll)
             if SYSTEMS[roll.system].reads_macros:
                 self.roll_tables.apply(roll.result)
@@ -238,7 +239,9 @@ class LogVerifier:
         check_keep(record, plan, plan.roll(ListedFaces(pending.faces)))
         self._counts.pending -= 1
 
-    def _check_open(self, seq: int, roller: TrackedSeat, roll: Roll, nonce: str, visibility: Visibility) -> None:
+    def _check_open(
+        self, seq: int, roller: TrackedSeat, roll: Roll, nonce: str, visibility: Visibility, replayed: bool = False
+    ) -> None:
         """Check a roll that can be seen, as things stood at `seq`. For a revealed roll, that is an earlier seq."""
         for (system, rules), (first, last) in self._rules_spans.items():
             if system == roll.system and (first < seq if rules > roll.rules else rules < roll.rules and last > seq):
@@ -247,5 +250,6 @@ class LogVerifier:
         first, last = self._rules_spans.get((roll.system, roll.rules), (seq, seq))
         self._rules_spans[roll.system, roll.rules] = min(first, seq), max(last, seq)
         roll_tables = self.roll_tables.at(seq)
-        check_roll(roll, nonce, visibility, roll_tables)
+        if not replayed:
+            check_roll(roll, nonce, visibility, roll_tables)
         self._private.check_roll(seq, roller, roll, roll_tables)

@@ -1,5 +1,6 @@
 """Checks that a roll, taken alone, is what its seed, nonce and formula give."""
 
+from functools import lru_cache
 from itertools import zip_longest
 
 import msgspec
@@ -20,14 +21,27 @@ WRONG_SEED = "The seed is not the one that was committed to before the roll."
 MAX_PRIVATE = 100
 
 _NO_ROLL_TABLES = Sources()
+_MAX_CACHED_BYTES = 500
+
+_pack = msgspec.json.Encoder().encode
+
+
+@lru_cache(maxsize=512)
+def _cached_plan(system: str, rules: int, request: bytes) -> Plan:
+    """Characters make the same rolls again and again. The key is JSON, which tells 1 from 1.0 and keeps the order."""
+    formula, data = msgspec.json.decode(request)
+    return SYSTEMS[system].read(formula, data, ReadOptions(rules))
 
 
 def plan_of(roll: Roll, roll_tables: Sources = _NO_ROLL_TABLES) -> Plan:
     """Read the roll's formula with its own data. Raises `UnsoundLog`."""
     if roll.rules < 1:
         raise UnsoundLog(f"There is no version {roll.rules} of the rules.")
+    system, data = SYSTEMS[roll.system], roll.data or {}
     try:
-        return SYSTEMS[roll.system].read(roll.formula, roll.data or {}, ReadOptions(roll.rules, sources=roll_tables))
+        if not system.reads_macros and len(request := _pack((roll.formula, data))) <= _MAX_CACHED_BYTES:
+            return _cached_plan(roll.system, roll.rules, request)
+        return system.read(roll.formula, data, ReadOptions(roll.rules, sources=roll_tables))
     except BadFormula as error:
         raise UnsoundLog(f"Its formula, {quoted(roll.formula)}, cannot be rolled: {error}") from None
 
@@ -86,7 +100,7 @@ def check_keep(keep: KeepRecord, plan: Plan, pending: Result) -> None:
 
 def _compare(recorded: Result, replayed: Result, source: str) -> None:
     # They are compared as JSON, since in Python True equals 1 and a tuple differs from a list.
-    if canonical(recorded) == canonical(replayed):
+    if _pack(recorded) == _pack(replayed) or canonical(recorded) == canonical(replayed):
         return
     for number, (die, due) in enumerate(zip_longest(recorded.dice, replayed.dice), 1):
         if die is None or due is None:

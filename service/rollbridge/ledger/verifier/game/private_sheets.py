@@ -10,7 +10,7 @@ from rollbridge.ledger.verifier.report import Counts, UnsoundLog, quoted
 from rollbridge.ledger.verifier.seals import check_unsealed
 from rollbridge.ledger.verifier.seats import SeatTracker, TrackedSeat
 from rollbridge.ledger.verifier.sheets import PrivateSheets, SheetTracker
-from rollbridge.systems import Sources
+from rollbridge.systems import SYSTEMS, Sources
 from rollbridge.systems.macros import recorded_sources, table_seqs
 
 _NO_RESULT = Result(())
@@ -86,6 +86,9 @@ class PrivateSheetTracker:
 
     def check_roll(self, seq: int, roller: TrackedSeat, roll: Roll, roll_tables: Sources) -> None:
         """Compare the roll at `seq` with its sheets, public or private. It is compared again as each one is opened."""
+        names_nothing = roll.character is None and roll.private is None and roll.overrides is None
+        if names_nothing and not SYSTEMS[roll.system].reads_macros:
+            return  # It has nothing to do with any sheet.
         if not (sealed := self._compare(_OpenRoll(seq, roller, roll, roll_tables))):
             return
         later = _OpenRoll(seq, roller, replace(roll, result=_NO_RESULT), _as_they_stood(roll, roll_tables))
