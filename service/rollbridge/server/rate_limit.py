@@ -45,7 +45,8 @@ class RateLimiter:
         now = time.monotonic()
         if now - self._swept > _BURST_SECONDS:
             self._sweep(now)
-        clear_at = max(self._clear_at.get(key, now), now) + self._interval
+        clear_at = self._clear_at.get(key, now)
+        clear_at = (clear_at if clear_at > now else now) + self._interval
         if (wait := clear_at - now - self._burst) > 1e-6:
             message = f"Too many requests: the limit is {self._rate:g} a second. Wait a moment, and send it again."
             raise RequestError("rate_limited", message, retry_after=round(wait + 0.001, 3))

@@ -19,6 +19,7 @@ T = TypeVar("T")
 MAX_BYTES = 64 * 1024
 MAX_NESTING = 32
 
+_BRACKET, _COLON = b"[:"
 _TOO_DEEP = f"The JSON may be nested {MAX_NESTING} deep. Flatten it, with dotted keys."
 _read_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*)`", re.DOTALL)
@@ -93,7 +94,7 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
 
 def _may_repeat_or_nest(text: bytes) -> bool:
     """Return False for most frames, cheaply. Every key has a colon, so with as many fields as colons none repeats."""
-    return b"[" in text or len(_read_fields(text)) != text.count(b":")
+    return _BRACKET in text or len(_read_fields(text)) != text.count(_COLON)
 
 
 def decode_json(text: bytes, kind: Any) -> Any:

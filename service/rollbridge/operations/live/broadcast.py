@@ -67,21 +67,21 @@ class Broadcast:
 
     def accept(self, rows: Sequence[Row]) -> bool:
         """Send whichever of these consecutive rows are new. Return False if they do not follow the last record."""
-        if not rows or rows[-1].seq < self.seq:
+        if not rows or (last := rows[-1]).seq < self.seq:
             return True
-        if rows[-1].seq == self.seq:
-            return rows[-1].hash == self.hash
+        if last.seq == self.seq:
+            return last.hash == self.hash
         if rows[0].seq <= self.seq:
             rows = rows[self.seq + 1 - rows[0].seq :]
         if rows[0].prev != self.hash:
             return False
-        self.seq, self.hash = rows[-1].seq, rows[-1].hash
-        out_of_sync = tuple(self.out_of_sync)
-        if named := {
-            row.contents.reader if row.contents else row.seat
-            for row in rows
-            if row.hidden or row.contents or row.kind in REVOKING
-        }:
+        self.seq, self.hash = last.seq, last.hash
+        out_of_sync = tuple(self.out_of_sync) if self.out_of_sync else ()
+        named: set[str | None] = set()
+        for row in rows:
+            if row.hidden or row.contents or row.kind in REVOKING:
+                named.add(row.contents.reader if row.contents else row.seat)
+        if named:
             self._send_by_role(rows, named)
         elif self.up_to_date:
             frames = next(iter(self.up_to_date)).encode(rows)

@@ -8,6 +8,11 @@ import asyncio
 from collections.abc import Callable
 from typing import cast
 
+try:
+    from websockets.speedups import apply_mask
+except ImportError:  # The package was built without its C extension.
+    from websockets.utils import apply_mask
+
 _FINAL_TEXT = 0x81
 _FINAL = _MASKED = 0x80
 _TWO_BYTES = 126
@@ -46,9 +51,7 @@ class FrameReader(asyncio.Protocol):
         if not (start := _payload_start(data)):
             self._at_frame_start = False
         elif self.idle and self._at_frame_start and data[0] == _FINAL_TEXT:
-            size = len(data) - start
-            mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
-            if self._try_handle((int.from_bytes(data[start:]) ^ int.from_bytes(mask)).to_bytes(size)):
+            if self._try_handle(apply_mask(data[start:], data[start - 4 : start])):
                 return
         self.idle = False
         self._socket.data_received(data)

@@ -1,7 +1,7 @@
 """Handles a socket's frames, which join and leave tables, roll and witness."""
 
 import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Hashable, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import Any, Protocol
@@ -155,6 +155,8 @@ class Session:
     def encode(self, table: str, rows: Sequence[Row], viewer: Viewer) -> bytes:
         """Encode these rows as `entry` frames."""
         opening = b'{"type":"entry","table":"%b",' % table.encode()
+        if len(rows) == 1:
+            return text_frame(rows[0].entry(viewer, opening))
         return b"".join([text_frame(row.entry(viewer, opening)) for row in rows])
 
     def went_live(self, table: str) -> None:
@@ -249,15 +251,15 @@ class Session:
         context, caller = self._context, self._caller_at(frame.table)
         if context.stopping:
             raise unavailable("The service is shutting down")
-        context.limiter.take(seat_rate_key(caller))
+        context.limiter.take(rate_key := seat_rate_key(caller))
         device = self._devices.get(frame.table)
         job = RollJob(context.service, caller, frame, device.id if device else None)
-        job.start(partial(self._send_roll_result, job))
+        job.start(partial(self._send_roll_result, job, rate_key))
         return self._request_started()
 
-    def _send_roll_result(self, job: RollJob, result: WriteResult | Exception) -> None:
+    def _send_roll_result(self, job: RollJob, rate_key: Hashable, result: WriteResult | Exception) -> None:
         table = job.caller.table
-        self._context.count_roll(job, seat_rate_key(job.caller))
+        self._context.count_roll(job, rate_key)
         if isinstance(result, Exception):
             self._send_error(result, table, job.request.id or job.request.nonce)
         else:
