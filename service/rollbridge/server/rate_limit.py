@@ -106,6 +106,6 @@ class RateLimiter:
     def _sweep(self, now: float) -> None:
         self._swept = now
         self._clear_at = {key: when for key, when in self._clear_at.items() if when > now}
-        self._authenticated = {
-            caller: when for caller, when in self._authenticated.items() if now - when < _MEMORY_SECONDS
-        }
+        oldest = now - _MEMORY_SECONDS
+        for caller in [caller for caller, when in self._authenticated.items() if when <= oldest]:
+            del self._authenticated[caller]

@@ -13,6 +13,7 @@ from aiohttp import web
 from rollbridge.server.request_parser import MAX_BYTES
 from rollbridge.server.websocket import connection
 from rollbridge.server.websocket.message_parser import MessageParser
+from rollbridge.server.websocket.session import Session
 from tests.harness.processes import PATIENCE, eventually
 from tests.server.websocket.test_frame_reader import frame
 
@@ -130,6 +131,19 @@ async def test_a_close_or_a_bad_frame_ends_the_socket_after_the_frames_before_it
     socket.writer.write(frame(TEXT, ASK) + sent)
     assert (await socket.next(), await socket.close_code(), await socket.rest()) == (ANSWER, code, b"")
     await eventually(lambda: none_is_open(api))
+
+
+async def test_a_flood_of_empty_fragments_is_slowed_and_still_read(start_api, connect, monkeypatch):
+    api, pauses, throttle = await start_api(rate_limit=2), [], Session.throttle
+
+    def noted(session):
+        pauses.append(throttle(session))
+        return pauses[-1]
+
+    monkeypatch.setattr(Session, "throttle", noted)
+    socket = await connect(api, frame(0x01, ASK) + frame(0x00, b"") * 50 + frame(0x80, b""))
+    assert await socket.next() == ANSWER
+    assert len(pauses) == 52 and any(pauses)
 
 
 async def test_rolls_are_stored_though_their_sender_hangs_up_at_once(api, gm, connect):

@@ -102,11 +102,11 @@ class Socket(asyncio.Protocol):
         """Handle messages until none is left, or one must be waited for, or other sockets are due a turn."""
         parser, frames = self._parser, 0
         waiting: Awaitable[None] | None = None
-        while parser.has_more and not waiting and not parser.close_code:
+        while parser.has_more and not (waiting or parser.close_code or (self._lost and self._closing)):
             if (frames := frames + 1) > _FRAMES_A_TURN:
                 waiting = asyncio.sleep(0)
-            elif (message := parser.step()) and not self._closing:
-                waiting = self._handle(*message)
+            elif frame := parser.step():
+                waiting = self.session.throttle() if self._closing else self._handle(*frame)
         if waiting:
             self._waiting = asyncio.ensure_future(waiting)
             self._waiting.add_done_callback(self._read_on)

@@ -41,7 +41,10 @@ class MessageParser:
         return CloseCode.NORMAL_CLOSURE if self._protocol.close_rcvd else close.code
 
     def step(self) -> tuple[Opcode, bytes] | None:
-        """Take the next frame, and return the ping, pong or message that it ends, if any. A message counts as text."""
+        """Take the next frame, if one is complete, and return its kind and its payload.
+
+        Any whole message counts as `TEXT`. A fragment that does not end one is an empty `CONT`.
+        """
         if not self._frames:
             self._protocol.receive_data(self._unparsed[:_PIECE_BYTES])
             del self._unparsed[:_PIECE_BYTES]
@@ -53,7 +56,7 @@ class MessageParser:
             return frame.opcode, bytes(frame.data)
         self._fragments += frame.data
         if not frame.fin:
-            return None
+            return Opcode.CONT, b""
         message = bytes(self._fragments)
         self._fragments.clear()
         return Opcode.TEXT, message
