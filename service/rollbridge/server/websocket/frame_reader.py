@@ -51,7 +51,8 @@ class FrameReader(asyncio.Protocol):
         if not (start := _payload_start(data)):
             self._at_frame_start = False
         elif self.idle and self._at_frame_start and data[0] == _FINAL_TEXT:
-            if self._try_handle(apply_mask(data[start:], data[start - 4 : start])):
+            text = apply_mask(data[start:], data[start - 4 : start])
+            if self._try_handle(text):
                 return
         self.idle = False
         self._socket.data_received(data)
