@@ -1,5 +1,5 @@
-# Two service processes over one durable Redis, behind Caddy. It reads DOMAIN, HOST_KEY and REDIS_PASSWORD from .env
-# in this folder; see docs/hosting.md.
+# Two service processes behind Caddy, with their tables in PostgreSQL and a Redis between them. It reads DOMAIN,
+# HOST_KEY, POSTGRES_PASSWORD and REDIS_PASSWORD from .env in this folder; see docs/hosting.md.
 name: rollbridge
 
 x-every-container: &every-container
@@ -21,7 +21,8 @@ x-dice: &dice
   environment:
     ROLLBRIDGE_PUBLIC_URL: https://${DOMAIN:?Put the name that players will use in deploy/.env}
     ROLLBRIDGE_HOST_KEY: ${HOST_KEY:?Put 32 or more random hex digits in deploy/.env}
-    ROLLBRIDGE_STORE: redis://:${REDIS_PASSWORD:?Put 32 or more random hex digits in deploy/.env}@redis:6379/0
+    ROLLBRIDGE_POSTGRES: postgresql://rollbridge:${POSTGRES_PASSWORD:?Put 32 or more random hex digits in deploy/.env. If your tables are in Redis, first read Upgrade in docs/hosting.md}@postgres/rollbridge
+    ROLLBRIDGE_REDIS: redis://:${REDIS_PASSWORD:?Put 32 or more random hex digits in deploy/.env}@redis:6379/0
     # No port of the service is published, so only Caddy connects, from whichever network Docker picks.
     ROLLBRIDGE_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   networks: [front, back]
@@ -29,6 +30,8 @@ x-dice: &dice
   volumes: ["backups:/data"]
   stop_grace_period: 30s
   depends_on:
+    postgres:
+      condition: service_healthy
     redis:
       condition: service_healthy
 
@@ -36,6 +39,24 @@ services:
   dice-1: *dice
   dice-2: *dice
 
+  postgres:
+    <<: *every-container
+    image: postgres:18-alpine
+    user: postgres
+    command: [postgres, -c, config_file=/etc/postgresql.conf, -c, "listen_addresses=*"]
+    environment:
+      POSTGRES_USER: rollbridge
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    networks: [back]
+    tmpfs: [/tmp, /var/run/postgresql]
+    volumes: ["./postgresql.conf:/etc/postgresql.conf:ro", "postgres:/var/lib/postgresql"]
+    stop_grace_period: 1m
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, rollbridge]
+      interval: 5s
+      start_period: 5m # recovery after a crash can take a while
+
+  # It only carries new rolls. It keeps its volume and durable settings for tables that have yet to be migrated from it.
   redis:
     <<: *every-container
     image: redis:7.2-alpine
@@ -69,6 +90,7 @@ networks:
     internal: true
 
 volumes:
+  postgres:
   redis:
   backups:
   certificates:

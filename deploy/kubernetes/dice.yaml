@@ -35,6 +35,9 @@ spec:
             - name: DOMAIN
               valueFrom:
                 secretKeyRef: {name: rollbridge, key: DOMAIN}
+            - name: POSTGRES_PASSWORD
+              valueFrom:
+                secretKeyRef: {name: rollbridge, key: POSTGRES_PASSWORD}
             - name: REDIS_PASSWORD
               valueFrom:
                 secretKeyRef: {name: rollbridge, key: REDIS_PASSWORD}
@@ -42,7 +45,8 @@ spec:
               valueFrom:
                 secretKeyRef: {name: rollbridge, key: HOST_KEY}
             - {name: ROLLBRIDGE_PUBLIC_URL, value: "https://$(DOMAIN)"}
-            - {name: ROLLBRIDGE_STORE, value: "redis://:$(REDIS_PASSWORD)@redis:6379/0"}
+            - {name: ROLLBRIDGE_POSTGRES, value: "postgresql://rollbridge:$(POSTGRES_PASSWORD)@postgres/rollbridge"}
+            - {name: ROLLBRIDGE_REDIS, value: "redis://:$(REDIS_PASSWORD)@redis:6379/0"}
             - {name: ROLLBRIDGE_TRUSTED_PROXY, value: 10.0.0.0/8} # the addresses of your ingress controller's pods
             - {name: ROLLBRIDGE_LOG_FORMAT, value: json}
           startupProbe:

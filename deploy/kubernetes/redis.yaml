@@ -1,4 +1,5 @@
-# One durable Redis. To use Sentinel or a cluster, leave this file out and change ROLLBRIDGE_STORE in dice.yaml.
+# One Redis, which only carries new rolls. It keeps its volume and durable settings for tables that have yet to be
+# migrated from it. To use another Redis, leave this file out and change ROLLBRIDGE_REDIS in dice.yaml.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -33,8 +34,8 @@ spec:
             exec: {command: [sh, -c, redis-cli ping | grep -q PONG]}
             periodSeconds: 5
           resources:
-            requests: {cpu: 250m, memory: 2Gi} # twice the maxmemory of redis.conf
-            limits: {memory: 2Gi}
+            requests: {cpu: 100m, memory: 64Mi}
+            limits: {memory: 2Gi} # twice the maxmemory of redis.conf
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

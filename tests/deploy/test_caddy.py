@@ -1,4 +1,4 @@
-"""The real Caddyfile, in front of two service processes on the real redis.conf."""
+"""The real Caddyfile, in front of two service processes on the real postgresql.conf and redis.conf."""
 
 import asyncio
 import json
@@ -15,6 +15,7 @@ import pytest
 from yarl import URL
 
 from tests.harness.api import Api
+from tests.harness.postgres import PostgresServer, server_folder
 from tests.harness.processes import Child, eventually, free_port, wait_for
 from tests.harness.redis import RedisServer
 from tests.harness.service import Service
@@ -76,16 +77,19 @@ def site(tmp_path_factory):
     redis = RedisServer(tmp_path_factory.mktemp("redis") / "data")
     place = "--bind", "127.0.0.1", "--port", str(redis.port), "--dir", str(redis.folder)
     redis.command = ["redis-server", str(DEPLOY / "redis.conf"), *place]  # durable only if the file says so
-    flags = "--redis", redis.url, "--trusted-proxy", "127.0.0.1"
+    settings = Path(shutil.copy(DEPLOY / "postgresql.conf", server_folder()))
+    postgres = PostgresServer(f"config_file={settings}")  # as the containers do
+    flags = "--postgres", postgres.url, "--redis", redis.url, "--trusted-proxy", "127.0.0.1"
     services = [Service(tmp_path_factory.mktemp("service"), *flags) for _ in range(2)]
     caddy = Caddy(tmp_path_factory.mktemp("caddy"), services)
     try:
-        for child in redis, *services, caddy:
+        for child in postgres, redis, *services, caddy:
             child.start()
         yield SimpleNamespace(redis=redis, services=services, caddy=caddy)
     finally:
         for child in caddy, *services, redis:
             child.kill()
+        postgres.discard()
 
 
 @pytest.fixture
@@ -95,10 +99,15 @@ async def api(site):
         yield Api(session, site.caddy.url)
 
 
-def test_the_redis_file_gives_no_durability_warning(site, start_redis, start_service):
-    careless = start_service("--redis", start_redis("--appendfsync", "everysec").url)
-    wait_for(lambda: "This Redis" in careless.output)
-    assert [service.output for service in site.services if "This Redis" in service.output] == []
+def test_the_settings_files_give_no_durability_warning(site, start_redis, start_postgres, start_service):
+    careful = [*site.services, start_service("--redis", site.redis.url)]
+    for words, flags in (
+        ("This Redis", ("--redis", start_redis("--appendfsync", "everysec").url)),
+        ("This PostgreSQL", ("--postgres", start_postgres("fsync=off").url)),
+    ):
+        careless = start_service(*flags)
+        wait_for(lambda: words in careless.output)  # noqa: B023
+        assert [service.output for service in careful if words in service.output] == []
 
 
 async def delivered(seat, request):

@@ -2,14 +2,16 @@
 
     python -m tests.golden.stores tests/golden/databases/VERSION
 
-Put Redis 6 first on the PATH, as it cannot load a later Redis's file; conda-forge has it as `redis-server=6`. The keys
-and tokens in the files are real, and open nothing else.
+Put Redis 6 first on the PATH, as it cannot load a later Redis's file; conda-forge has it as `redis-server=6`. For the
+same reason, name PostgreSQL 14's programs in POSTGRES_BIN. The keys and tokens in the files are real, and open
+nothing else.
 
 Those of a release are never made again: they stand for users' data.
 """
 
 import hashlib
 import json
+import re
 import secrets
 import shutil
 import sys
@@ -20,6 +22,7 @@ from tests.cli.running import run, run_json
 from tests.golden.campaign import play
 from tests.harness.convention import open_convention
 from tests.harness.game_night import game_state
+from tests.harness.postgres import PostgresServer
 from tests.harness.redis import RedisServer
 from tests.harness.service import Service
 
@@ -76,6 +79,18 @@ def main(folder, scratch):
     finally:
         redis.kill()
     shutil.copyfile(redis.folder / "dump.rdb", folder / "dump.rdb")
+    keep_postgres(folder, scratch)
+
+
+def keep_postgres(folder, scratch):
+    postgres = PostgresServer()
+    try:
+        _play(_service(scratch / "postgres", "--postgres", postgres.start().url), folder / "postgres.json")
+        dump = postgres.tool("pg_dump", "dice")
+    finally:
+        postgres.discard()
+    # Older releases of psql do not know the commands that wrap a dump.
+    (folder / "postgres.sql").write_text(re.sub(r"(?m)^\\(un)?restrict .*\n", "", dump), "utf-8")
 
 
 if __name__ == "__main__":

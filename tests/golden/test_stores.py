@@ -14,28 +14,45 @@ from tests.harness.convention import assert_organiser_goes_on, assert_table_goes
 from tests.harness.game_night import assert_plays_on, game_state
 from tests.harness.redis import RedisServer
 from tests.harness.service import Service
+from tests.harness.stores import StorePlace
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("databases/*/rollbridge.db"))
+RELEASES = sorted(Path(__file__).parent.glob("databases/*"))
+
+#: Each of a release's files, and the stores that it is opened in or copied to.
+WAYS = {
+    "rollbridge.db": ("embedded", "postgres"),
+    "embedded.backup": ("embedded", "redis", "postgres"),
+    "dump.rdb": ("redis", "postgres"),
+    "postgres.sql": ("postgres",),
+}
+CASES = [
+    (folder / name, goal) for folder in RELEASES for name in WAYS if (folder / name).exists() for goal in WAYS[name]
+]
 
 
-@pytest.fixture(params=["database", "backup", "backup into redis", "redis"])
-def opened(request, release, tmp_path, start_child, start_redis):
+@pytest.fixture
+def opened(request, file, goal, tmp_path, start_child, start_redis):
     """A service on a copy of one of the files, and the notes that were kept beside it."""
-    data, flags = tmp_path / "data", ()
+    data, redis = tmp_path / "data", None
     data.mkdir()
-    if request.param == "database":
-        shutil.copy(release / "rollbridge.db", data)
-    elif request.param == "redis":
-        shutil.copy(release / "dump.rdb", data)
-        flags = "--redis", start_child(RedisServer(data, "--appendonly", "no")).url  # or it ignores the file
-    else:
-        flags = ("--redis", start_redis().url) if request.param == "backup into redis" else ()
-        run("restore", release / "embedded.backup", "--data-dir", data, *flags)
-    notes = release / ("redis.json" if request.param == "redis" else "embedded.json")
+    postgres = request.getfixturevalue("postgres_url") if goal == "postgres" else None
+    shutil.copy(file, data)
+    if file.name == "dump.rdb":
+        redis = start_child(RedisServer(data, "--appendonly", "no")).url  # or it ignores the file
+    flags = StorePlace(redis or (start_redis().url if goal == "redis" else None), postgres).flags
+    if file.name == "embedded.backup":
+        run("restore", file, "--data-dir", data, *flags)
+    elif file.name == "postgres.sql":
+        request.getfixturevalue("_session_postgres").restore_dump(file.read_text("utf-8"))
+    elif postgres:
+        run("migrate", "--to", "postgres", "--data-dir", data, *flags)
+    notes = file.with_name({"dump.rdb": "redis.json", "postgres.sql": "postgres.json"}.get(file.name, "embedded.json"))
     return start_child(Service(tmp_path, *flags, host_key=None)), json.loads(notes.read_bytes())
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    ("file", "goal"), CASES, ids=[f"{file.parent.name}/{file.name}-{goal}" for file, goal in CASES]
+)
 def test_it_opens_whole_and_plays_on(opened):
     service, notes = opened
     seats = notes["seats"]

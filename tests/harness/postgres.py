@@ -103,14 +103,19 @@ class PostgresServer(Child):
         command = _programs() / "pg_isready", "-h", "127.0.0.1", "-p", str(self.port), "-U", "postgres"
         return subprocess.run(command, capture_output=True).returncode == 0
 
-    def tool(self, program, *arguments):
+    def tool(self, program, *arguments, stdin=None):
         """The output of one of PostgreSQL's clients, run as the superuser."""
-        return _run(_programs() / program, "-h", "127.0.0.1", "-p", self.port, "-U", "postgres", *arguments)
+        return _run(
+            _programs() / program, "-h", "127.0.0.1", "-p", self.port, "-U", "postgres", *arguments, stdin=stdin
+        )
 
     def call(self, *statements, database="dice"):
         """What psql prints for these statements, with no headings."""
         commands = (word for statement in statements for word in ("-c", statement))
         return self.tool("psql", "-XAtq", "-v", "ON_ERROR_STOP=1", "-d", database, *commands).strip()
+
+    def restore_dump(self, sql):
+        self.tool("psql", "-X1", "-v", "ON_ERROR_STOP=1", "-d", "dice", stdin=sql)
 
     def new_database(self):
         """The URL of a new, empty database."""

@@ -1,4 +1,4 @@
-"""reseed, backup, restore and migrate, beside real services on both stores."""
+"""reseed, backup, restore and migrate, beside real services on every store."""
 
 import asyncio
 import json
@@ -20,18 +20,22 @@ from tests.cli.running import run, run_json, started
 from tests.faults.test_topologies import Cluster
 from tests.harness.processes import wait_for
 from tests.harness.service import Service
+from tests.harness.stores import StorePlace
+
+KINDS = "embedded", "redis", "postgres"
 
 
 @pytest.fixture
-def place(start_redis, tmp_path_factory):
+def place(start_redis, tmp_path_factory, request):
     """Makes a service that is not started yet, on an empty store. `.store` names that store to a command."""
     made = []
 
     def make(kind, **more):
         redis = start_redis() if kind == "redis" else None
-        flags = ("--redis", redis.url) if redis else ()
+        postgres = request.getfixturevalue("_session_postgres").new_database() if kind == "postgres" else None
+        flags = StorePlace(redis and redis.url, postgres).flags
         service = Service(tmp_path_factory.mktemp("service"), *flags, **more)
-        service.redis, service.store = redis, ("--data-dir", str(service.data_dir), *flags)
+        service.redis, service.urls, service.store = redis, flags, ("--data-dir", str(service.data_dir), *flags)
         made.append(service)
         return service
 
@@ -87,7 +91,7 @@ def rolling(service, *seats):
     assert faults == []
 
 
-@pytest.mark.parametrize(("origin", "goal"), [("embedded", "redis"), ("redis", "embedded")])
+@pytest.mark.parametrize(("origin", "goal"), [("embedded", "redis"), ("redis", "postgres"), ("postgres", "embedded")])
 def test_a_backup_made_while_seats_roll_restores_beside_a_service_where_others_roll(place, origin, goal, tmp_path):
     old, new, file = place(origin).start(), place(goal).start(), tmp_path / "kept" / "Friday's #1?.backup"
     file.parent.mkdir()
@@ -117,7 +121,7 @@ def test_a_backup_made_while_seats_roll_restores_beside_a_service_where_others_r
     assert_rolls_on(new, gm)
 
 
-@pytest.mark.parametrize("kind", ["embedded", "redis"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_running_table_is_overwritten_only_if_asked_and_then_reseeds(place, kind, tmp_path):
     service, early, late = place(kind).start(), tmp_path / "early", tmp_path / "late"
     gm, bystander = service.create_table(), service.create_table("Monday")
@@ -160,6 +164,53 @@ def test_migrating_there_and_back_keeps_the_host_key_and_every_entry(place):
     back.create_table("Sunday")
 
 
+@pytest.mark.parametrize("route", [("embedded", "postgres", "redis"), ("redis", "postgres", "embedded")])
+def test_migrating_through_postgres_keeps_the_host_key_and_every_entry(place, route):
+    first, middle, last = (place(kind, host_key=None) for kind in route)
+    first.start()
+    first.host_key = middle.host_key = last.host_key = run_json("host-key", *first.store)["key"]
+    gm = first.create_table()
+    for old, new, to in (first, middle, route[1]), (middle, last, route[2]):
+        old.call(gm, "POST", "/rolls", fair(old, gm, visibility="blind"))
+        before, folder = entries(old, gm), (new if to == "embedded" else old).data_dir
+        command = "migrate", "--to", to, "--data-dir", folder, *old.urls, *new.urls
+        if not old.redis:
+            assert "Stop it" in run(*command, status=1).stderr
+        old.stop()
+        assert run_json(*command)["copied"] == (1 if old is first else 2)
+        assert entries(new.start(), gm)[:-1] == before
+        assert_rolls_on(new, gm)
+        new.create_table("Monday")
+
+
+def test_a_migration_asks_where_the_tables_are_if_the_urls_leave_it_open(kept, place):
+    goal = place("postgres")
+    command = "migrate", "--to", "postgres", "--data-dir", kept.data_dir, *goal.urls, *place("redis").urls
+    assert "with --from" in run(*command, status=1).stderr
+    assert run_json(*command, "--from", "embedded")["copied"] == 2
+    assert "the same store" in run(*command, "--from", "postgres", status=2).stderr
+    assert "--postgres URL" in run("migrate", "--to", "postgres", status=2).stderr
+    assert "--postgres URL, or the Redis" in run("migrate", "--to", "embedded", status=2).stderr
+
+
+def test_a_url_names_its_store_whichever_way_it_is_given(kept, place, monkeypatch):
+    (_, postgres), (_, redis), (_, other) = (place(kind).urls for kind in ("postgres", "redis", "redis"))
+
+    def restored_to(*flags):
+        return run_json("restore", kept.backup, "--table", kept.short["table"], *flags)["to"]
+
+    shown = re.sub("//.*@", "//", postgres)
+    assert restored_to("--store", postgres, "--redis", redis) == restored_to("--postgres", postgres) == shown
+    monkeypatch.setenv("ROLLBRIDGE_REDIS", other)
+    assert (restored_to(), restored_to("--store", redis)) == (other, redis)
+    monkeypatch.setenv("ROLLBRIDGE_STORE", redis)
+    assert (restored_to(), restored_to("--redis", other)) == (redis, other)
+    monkeypatch.setenv("ROLLBRIDGE_POSTGRES", postgres)
+    assert restored_to() == shown
+    assert "with --postgres" in run("reseed", "--redis", postgres, status=1).stderr
+    assert "not a PostgreSQL URL" in run("reseed", "--postgres", redis, status=1).stderr
+
+
 def test_a_migration_fails_if_rolls_stay_behind(place, monkeypatch):
     source, goal, copy = place("redis").start(), place("embedded"), TableCopier.run
     gm = source.create_table()
@@ -176,7 +227,7 @@ def test_a_migration_fails_if_rolls_stay_behind(place, monkeypatch):
     assert entries(goal.start(), gm)[:-1] == entries(source, gm)
 
 
-@pytest.mark.parametrize("kind", ["embedded", "redis"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_reseed_retires_one_tables_seeds_or_all(place, kind):
     service = place(kind).start()
     gm, other = service.create_table(), service.create_table("Monday")

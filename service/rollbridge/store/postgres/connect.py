@@ -5,6 +5,7 @@
 Nothing here resends a statement: a lost reply is reported, and the caller's request id makes its own resend safe.
 """
 
+import asyncio
 import secrets
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -88,19 +89,34 @@ class PostgresConnector:
         errors: list[Exception] = []
         for url in list(self._urls):
             try:
-                return await asyncpg.connect(
-                    url,
-                    timeout=TIMEOUT,
-                    statement_cache_size=0 if self.pooled else 100,
-                    max_cached_statement_lifetime=0,
-                    server_settings={"application_name": self.name},
-                )
+                return await self._connect_to(url)
             except (*POSTGRES_ERRORS, ValueError) as error:
                 errors.append(error)
                 self._urls.remove(url)
                 self._urls.append(url)
         telling = next((error for error in errors if type(error) in _ADVICE), errors[0])
         raise self.unavailable(telling) from telling
+
+    async def _connect_to(self, url: str) -> DriverConnection:
+        db = await asyncpg.connect(
+            url,
+            timeout=TIMEOUT,
+            statement_cache_size=0 if self.pooled else 100,
+            max_cached_statement_lifetime=0,
+            server_settings={"application_name": self.name},
+        )
+        # asyncpg looks these types up at their first use, with one statement that turns the JIT off and then the query.
+        # A pooler must give both to one session, or the query takes a hundred times as long.
+        deadline = asyncio.get_running_loop().call_later(TIMEOUT, db.terminate)
+        try:
+            async with db.transaction():
+                await db.execute("SELECT $1::bytea[], $2::int8[], $3::int4[], $4::bool[]", [], [], [], [])
+        except BaseException:
+            db.terminate()
+            raise
+        finally:
+            deadline.cancel()
+        return db
 
     def unavailable(self, error: BaseException) -> StoreUnavailable:
         """Return the error for a statement that failed."""
