@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
+from .callbacks import await_callback
+
 Item = TypeVar("Item")
 R = TypeVar("R")
 
@@ -33,6 +35,15 @@ class GroupCommit(Generic[Item, R]):
         if self._items and not self._busy:
             self._busy = True
             self._gather(1, _MAX_LOOP_TURNS)
+
+    async def run(self, item: Item) -> R:
+        """Submit an item, flush, and return its result."""
+
+        def start(done: Callable[[R | Exception], None]) -> None:
+            self.submit(item, done)
+            self.flush()
+
+        return await await_callback(start)
 
     def _gather(self, before: int, turns: int) -> None:
         """Wait a few turns of the loop while more items keep coming. A lone item is written at once."""

@@ -1,4 +1,4 @@
-"""The witness protocol, through real sockets, on both stores."""
+"""The witness protocol, through real sockets, on every store."""
 
 import asyncio
 import json

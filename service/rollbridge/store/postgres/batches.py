@@ -10,13 +10,15 @@ APPEND = f"SELECT * FROM rollbridge.append({', '.join(f'${number}' for number in
 SNAPSHOTS = "SELECT * FROM rollbridge.snapshots($1, $2, $3)"
 
 #: A table, and the keys of the facts to read.
-Read = tuple[str, Sequence[str]]
+Read = tuple[str, list[bytes]]
+#: A snapshot as it is returned, after its place. A missing table has no columns, or only nulls.
+Columns = Sequence[Any]
 
 
 def read_arrays(reads: Sequence[Read]) -> tuple[list[str], list[int], list[bytes]]:
     """Return the arguments of `SNAPSHOTS`."""
     ends = list(accumulate(len(keys) for _, keys in reads))
-    return [table for table, _ in reads], ends, [key.encode() for _, keys in reads for key in keys]
+    return [table for table, _ in reads], ends, [key for _, keys in reads for key in keys]
 
 
 def append_arrays(appends: Sequence[Append]) -> list[list[Any]]:
@@ -49,8 +51,8 @@ def append_arrays(appends: Sequence[Append]) -> list[list[Any]]:
     return arrays
 
 
-def snapshot_of(columns: Sequence[Any], keys: Sequence[str]) -> Snapshot:
-    """Decode what was returned for these keys, after the place. A missing table has no columns, or only nulls."""
+def snapshot_of(columns: Columns, keys: Sequence[str]) -> Snapshot:
+    """Decode what was returned for these keys."""
     if not columns or columns[0] is None:
         return Snapshot(None, dict.fromkeys(keys))
     *head, facts = columns

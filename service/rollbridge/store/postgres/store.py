@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -20,10 +20,10 @@ from rollbridge.store.base import (
     TableHead,
     split_by_table,
 )
-from rollbridge.store.callbacks import await_callback, run_with_callback
+from rollbridge.store.callbacks import run_with_callback
 from rollbridge.store.group_commit import GroupCommit
 
-from .batches import APPEND, SNAPSHOTS, Read, append_arrays, read_arrays, snapshot_of
+from .batches import APPEND, SNAPSHOTS, Columns, Read, append_arrays, read_arrays, snapshot_of
 from .connect import TIMEOUT, DriverConnection, PostgresConnector
 from .connections import ConnectionPool
 from .durability import durability_warnings
@@ -52,7 +52,7 @@ class PostgresStore(Store):
         self._readers = ConnectionPool(connector, _READERS, connector.connect)
         self._writer = ConnectionPool(connector, 1, self._connect_writer)
         # After a restart thousands of sockets join at once, and a few connections could not make their reads singly.
-        self._reads = GroupCommit[Read, Snapshot](lambda reads, done: run_with_callback(self._read_batch(reads), done))
+        self._reads = GroupCommit[Read, Columns](lambda reads, done: run_with_callback(self._read_batch(reads), done))
         self._is_prepared = False
         self._erasing: asyncio.Task[None] | None = None
 
@@ -152,18 +152,14 @@ class PostgresStore(Store):
         return bool(await self._writer.fetch(f"{change} WHERE name = $1 AND value = $2 RETURNING 1", *values))
 
     async def read(self, table: str, keys: Sequence[str]) -> Snapshot:
+        read = table, [*map(str.encode, keys)]
         if len(keys) > _BATCHED_KEYS:  # This may be a page of large sheets, for which no roll should wait.
-            return (await self._read_batch([(table, keys)]))[0]
+            return snapshot_of((await self._read_batch([read]))[0], keys)
+        return snapshot_of(await self._reads.run(read), keys)
 
-        def start(done: Callable[[Snapshot | Exception], None]) -> None:
-            self._reads.submit((table, keys), done)
-            self._reads.flush()
-
-        return await await_callback(start)
-
-    async def _read_batch(self, reads: list[Read]) -> list[Snapshot]:
-        found = {place: columns for place, *columns in await self._readers.fetch(SNAPSHOTS, *read_arrays(reads))}
-        return [snapshot_of(found.get(place, ()), keys) for place, (_, keys) in enumerate(reads, 1)]
+    async def _read_batch(self, reads: list[Read]) -> list[Columns]:
+        found = {record[0]: record[1:] for record in await self._readers.fetch(SNAPSHOTS, *read_arrays(reads))}
+        return [found.get(place, ()) for place in range(1, len(reads) + 1)]
 
     async def heads(self, tables: Sequence[str]) -> list[TableHead | None]:
         sql = "SELECT id, seq, hash, size, stale FROM rollbridge.heads WHERE id = ANY ($1)"
