@@ -125,11 +125,11 @@ def sqlite_thread():
 def checkpoints():
     """`store/sqlite/checkpoints.py`: SQLite's own, inside a commit"""
 
-    def count_commit(self):
+    def count_commit(self, _):
         self._writer.start(
             lambda db: db.execute("PRAGMA wal_autocheckpoint = 1000").fetchall(), lambda _: None, transaction=False
         )
-        Checkpoints.count_commit = lambda _: None
+        Checkpoints.count_commit = lambda *_: None
 
     Checkpoints.count_commit = count_commit
 

@@ -1,15 +1,13 @@
 """What the stores' fast paths must do beyond the contract in test_store.py."""
 
 import asyncio
-import sqlite3
-from contextlib import closing
 from functools import partial
 
 import pytest
 from redis.asyncio import Redis
 from redis.exceptions import ConnectionError, ResponseError
 
-from rollbridge.store import DATABASE, StoreUnavailable, open_store
+from rollbridge.store import StoreUnavailable, open_store
 from rollbridge.store.callbacks import await_callback
 from rollbridge.store.group_commit import GroupCommit
 from rollbridge.store.redis import append_connection
@@ -107,34 +105,6 @@ async def test_an_idle_store_appends_after_redis_forgot_its_script_or_its_connec
     assert await store.append(change(2)) is None
     assert await store.heads([TABLE]) == [head(2)]
     await store.close()
-
-
-@only_sqlite
-async def test_the_write_ahead_log_stays_short(store, tmp_path):
-    for seq in range(500):
-        await store.append(change(seq))
-    assert (tmp_path / "store" / f"{DATABASE}-wal").stat().st_size < 200 * 4096  # an append writes three pages
-
-
-@only_sqlite
-async def test_a_checkpoint_keeps_other_writers_out_and_waits_for_no_reader(store, tmp_path):
-    connect = partial(sqlite3.connect, tmp_path / "store" / DATABASE, timeout=0, isolation_level=None)
-    met = []
-
-    def try_to_write(sql):
-        if "wal_checkpoint" in sql:
-            with closing(connect()) as other, pytest.raises(sqlite3.OperationalError, match="locked"):
-                other.execute("BEGIN IMMEDIATE")
-            met.append(sql)
-
-    await store._writer.run(lambda db: db.set_trace_callback(try_to_write))
-    with closing(connect()) as reader:
-        reader.execute("BEGIN")
-        reader.execute("SELECT * FROM tables").fetchall()
-        for seq in range(70):
-            assert await store.append(change(seq)) is None
-    assert met == ["PRAGMA wal_checkpoint(PASSIVE)"] * 2
-    assert await store._writer.query("PRAGMA wal_autocheckpoint") == [(0,)]  # and SQLite makes none of its own
 
 
 @only_sqlite

@@ -2,7 +2,8 @@
 
 The sqlite3 module releases the interpreter's lock for each statement and each row that it returns, and getting it back
 from a busy event loop costs more than the statement. So each statement here takes many rows as `VALUES`, and the check
-returns only the tables that conflict. The same tests hold this store and Redis to one contract.
+returns only the tables that conflict. Blobs go as `bytearray`, since for `bytes` the module first looks for an adapter.
+The same tests hold this store and Redis to one contract.
 """
 
 import sqlite3
@@ -46,7 +47,7 @@ def append_group(db: sqlite3.Connection, group: Sequence[Append], epoch: str) ->
     checks: list[object] = []
     for one in group:
         for key, expected in one.expected.items() or [("", b"")]:
-            checks += one.table, one.prev, None if one.renew else epoch, key, expected
+            checks += one.table, one.prev, None if one.renew else epoch, key, bytearray(expected)
     conflicts = {table for (table,) in _for_rows(db, _CONFLICTS, 5, checks)}
     heads: list[object] = []
     rows: list[object] = []
@@ -56,12 +57,12 @@ def append_group(db: sqlite3.Connection, group: Sequence[Append], epoch: str) ->
             continue
         heads += table, one.head.seq, one.head.hash, one.head.size, epoch
         for seq, row in enumerate(one.rows, one.head.seq + 1 - len(one.rows)):
-            rows += table, seq, row
+            rows += table, seq, bytearray(row)
         for key, value in one.facts.items():
             if value is None:
                 db.execute(_DELETE, (table, key))
             else:
-                facts += table, key, value
+                facts += table, key, bytearray(value)
     _for_rows(db, _HEADS, 5, heads)
     _for_rows(db, _LOG, 3, rows)
     _for_rows(db, _FACTS, 3, facts)

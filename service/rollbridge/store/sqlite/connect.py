@@ -12,7 +12,7 @@ from .append import STATEMENTS
 
 APPLICATION = int.from_bytes(b"Roll")
 
-_KEPT_LOG_BYTES = 16 * 2**20
+_KEPT_LOG_BYTES = 64 * 2**20  # A busy store fills nearly this much between checkpoints, and to grow a file is slow.
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

@@ -16,6 +16,7 @@ from rollbridge.store.base import (
     FORMAT,
     Append,
     AppendResult,
+    BatchCallback,
     Snapshot,
     Store,
     StoreError,
@@ -23,6 +24,7 @@ from rollbridge.store.base import (
     TableHead,
     split_by_table,
 )
+from rollbridge.store.callbacks import await_callback
 
 from .append import append_group
 from .checkpoints import Checkpoints
@@ -37,7 +39,6 @@ _NO = "(SELECT no FROM tables WHERE id = ?)"
 _FACTS_PAGE = 1_000
 _PROBE_BYTES = 64 * 1024
 _LOW_BYTES = 2**20  # With less free space than this, only a write can show that a roll would be stored.
-_EMPTY_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
 def _delete(db: sqlite3.Connection, table: str) -> None:
@@ -64,7 +65,7 @@ class SqliteStore(Store):
         self._epoch = secrets.token_hex(16)
         self._writer = SqliteThread(connect(path), "BEGIN IMMEDIATE")
         self._reader = SqliteThread(connect(path), "BEGIN")
-        self._checkpoints = Checkpoints(self._writer, connect(path))
+        self._checkpoints = Checkpoints(self._writer, partial(connect, path), self._reserve.free_bytes)
         self._failing = False
 
     @classmethod
@@ -101,7 +102,7 @@ class SqliteStore(Store):
     async def close(self) -> None:
         await self._reader.close()
         await self._writer.close()
-        self._checkpoints.close()
+        await self._checkpoints.close()
         if self._lock and self._lock.is_locked:
             self._reserve.close()
             self._lock.release()
@@ -165,13 +166,17 @@ class SqliteStore(Store):
         return await self._reader.run(lambda db: [self._head(db, table)[1] for table in tables])
 
     async def append_batch(self, appends: list[Append]) -> Sequence[AppendResult]:
-        try:
-            results = await self._writer.run(partial(self._commit_batch, appends), transaction=False)
-        except StoreUnavailable:
-            self._failing = True
-            raise
-        self._checkpoints.count_commit()
-        return results
+        return await await_callback(partial(self._start_batch, appends))
+
+    def _start_batch(self, appends: list[Append], done: BatchCallback) -> None:
+        def on_committed(results: Sequence[AppendResult] | Exception) -> None:
+            if isinstance(results, StoreUnavailable):
+                self._failing = True
+            elif not isinstance(results, Exception):
+                self._checkpoints.count_commit(appends)
+            done(results)
+
+        self._writer.start(partial(self._commit_batch, appends), on_committed, transaction=False)
 
     def _commit_batch(self, appends: list[Append], db: sqlite3.Connection) -> list[Snapshot | None]:
         try:
@@ -219,7 +224,7 @@ class SqliteStore(Store):
         while await self._deletion_step(lambda db: erase_some(db, self._reserve.free_bytes())):
             pass
         # The write-ahead log still holds copies of the table, which take up space.
-        await self._writer.query(_EMPTY_LOG)
+        await self._writer.run(self._checkpoints.empty_log, transaction=False)
 
     async def _deletion_step(self, work: Work[bool]) -> bool:
         """Commit the work, and release the reserved space for it if the disk is full."""
@@ -234,7 +239,7 @@ class SqliteStore(Store):
             self._reserve.release()
             # This may succeed later, once some steps have shortened the file.
             with contextlib.suppress(sqlite3.OperationalError):
-                db.execute(_EMPTY_LOG).fetchall()
+                self._checkpoints.empty_log(db)
             return _commit(db, work)
 
         return await self._writer.run(step, transaction=False)
