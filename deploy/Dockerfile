@@ -1,10 +1,11 @@
 # From the project's root: docker build --file deploy/Dockerfile --tag rollbridge .
 
-FROM python:3.11-slim AS build
+# Of the supported Pythons, 3.14 takes the least CPU for a roll. docs/performance.md has the figures.
+FROM python:3.14-slim AS build
 COPY . /source
 RUN python -m venv /opt/rollbridge && /opt/rollbridge/bin/pip install --no-cache-dir /source
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --user-group --home-dir /data --shell /usr/sbin/nologin rollbridge \
     && install --directory --owner rollbridge --group rollbridge --mode 0700 /data
 COPY --from=build /opt/rollbridge /opt/rollbridge
