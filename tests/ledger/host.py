@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from itertools import count
 
 import msgspec
 
@@ -35,13 +34,14 @@ class Host:
         self.seeds = {}
         self.sheets = {}
         self.hidden = {}
-        self._numbers = count()
+        self._drawn = 0
         self.write("table", name=name, system=system, key=self.key.public.hex())
         for seat, role in {"gm": "gm", "ann": "player", "bob": "player", "eve": "spectator"}.items():
             self.seat(seat, role)
 
     def random(self):
-        return hashlib.sha256(b"%d" % next(self._numbers)).digest()
+        self._drawn += 1
+        return hashlib.sha256(b"%d" % (self._drawn - 1)).digest()
 
     def new_commit(self, seat):
         self.seeds[seat] = self.random()
