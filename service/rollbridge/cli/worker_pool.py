@@ -1,15 +1,19 @@
-"""Processes that share a command's work. None starts until there is work, and none outlives the command."""
+"""Processes that share a command's work. None starts until there is work, and none outlives the command.
+
+The modules for processes are loaded with the first work too, so a command that has none starts no slower.
+"""
 
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager
-from typing import ParamSpec, TypeVar
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, TypeVar, cast
 
-P = ParamSpec("P")
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
 T = TypeVar("T")
 
 _MAX_WORKERS = 4  # The process that hands out the work cannot keep more of them busy.
@@ -45,33 +49,30 @@ def _ctrl_c_delayed() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class _WorkerPool(Executor):
+class _WorkerPool:
     def __init__(self, workers: int) -> None:
         self._workers = workers
         self._pool: Executor | None = None
 
-    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    def submit(self, fn: Callable[..., T], /, *args: object) -> "Future[T]":
         if not self._pool:
             import multiprocessing
             from concurrent.futures import ProcessPoolExecutor
 
             self._pool = ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), _set_up_worker)
         with _ctrl_c_delayed():
-            return self._pool.submit(fn, *args, **kwargs)
+            return self._pool.submit(fn, *args)
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+    def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait, cancel_futures=cancel_futures)
+            self._pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def worker_pool() -> Iterator[Executor | None]:
-    """Give an executor, or None on a machine with one core. Work that has not begun by the end is dropped."""
+def worker_pool() -> Iterator["Executor | None"]:
+    """Give an executor that has only `submit`, or None on one core. Work that has not begun by the end is dropped."""
     if (cores := _cores()) == 1:
         yield None
         return
-    pool = _WorkerPool(min(cores, _MAX_WORKERS))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with closing(_WorkerPool(min(cores, _MAX_WORKERS))) as pool:
+        yield cast("Executor", pool)
