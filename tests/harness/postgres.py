@@ -73,6 +73,7 @@ def _new_cluster():
     folder = server_folder() / "data"
     _run(_programs() / "initdb", "-D", folder, "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync")
     rules = "host all,replication postgres 127.0.0.1/32 trust", "host all all 127.0.0.1/32 scram-sha-256"
+    rules += ("local all all scram-sha-256",)
     (folder / "pg_hba.conf").write_text("\n".join(rules))
     setup = f"CREATE ROLE {USER} LOGIN PASSWORD '{PASSWORD}'\nCREATE DATABASE dice OWNER {USER}\n"
     _run(_programs() / "postgres", "--single", "-F", "-D", folder, "postgres", stdin=setup)

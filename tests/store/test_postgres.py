@@ -10,6 +10,7 @@ import trustme
 from rollbridge.store import PostgresLocation, Snapshot, StoreError, open_store
 from rollbridge.store.base import FORMAT
 from rollbridge.store.postgres.schema import VERSION
+from tests.cli.running import run, run_json
 from tests.faults.game import Game
 from tests.faults.relay import Relay
 from tests.harness.pgbouncer import PgBouncer
@@ -202,6 +203,22 @@ async def test_each_missing_right_is_named_with_a_grant_that_ends_it(postgres_se
     store = await opened(url)
     assert await store.append(change(0)) is None
     assert await store.delete(TABLE)
+
+
+async def test_a_backup_needs_only_the_right_to_read(postgres_server, start_service, tmp_path):
+    start_service("--postgres", postgres_server.url).create_table()
+    grants = "GRANT USAGE ON SCHEMA rollbridge TO reader", "GRANT SELECT ON ALL TABLES IN SCHEMA rollbridge TO reader"
+    postgres_server.call("CREATE ROLE reader LOGIN PASSWORD 'secret'", *grants)
+    store = "--postgres", postgres_server.url_of("dice", "reader", "secret")
+    assert (await asyncio.to_thread(run_json, "backup", tmp_path / "backup", *store))["copied"] == 1
+    assert "permission denied" in (await asyncio.to_thread(run, "reseed", *store, status=1)).stderr
+
+
+async def test_a_local_socket(start_postgres, opened):
+    server = start_postgres(f"unix_socket_directories={(folder := server_folder())}")
+    store = await opened(f"postgresql:///dice?host={folder}&port={server.port}&user=dice&password={PASSWORD}")
+    assert await store.append(change(0)) is None
+    assert store.where == "postgresql:///dice"
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,8 @@ def test_logs_can_be_json_and_hold_no_secret(start_service):
         ("--redis redis://:hunter2@127.0.0.1:{free}", {}, "Cannot reach Redis"),
         ("--data-dir {file}/data", {}, "Cannot write to"),
         ("--workers 2", {}, "Add --store"),
+        ("postgresql://dice:hunter2@127.0.0.1/dice", {}, "extra argument (postgresql://dice:...@127.0.0.1/dice)"),
+        ("--postgres 127.0.0.1", {}, "as postgresql://user:password@host"),
         ("--postgres postgresql://dice:hunter2@127.0.0.1:{free}/dice", {}, "Cannot reach PostgreSQL"),
         ("--postgres postgresql://dice:hunter2@127.0.0.1:{free}/dice --workers 2", {}, "Add --redis"),
         ("--public-url dice.example.org", {}, "https://dice.example.org"),

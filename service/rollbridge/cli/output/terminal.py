@@ -20,6 +20,7 @@ from rollbridge.ledger.text import one_line
 Printable = str | Text
 
 _SECRET = re.compile(r"(/(?:table|host|join|wall|wall-overlay|verify)/?#)[\w.%~-]+")
+_PASSWORD = re.compile(r"(\w://[^\s/:@\[]*:)(?!password@)\S+(?=@)")  # Advice that spells out a URL's form is spared.
 
 
 class _Console(Console):
@@ -97,8 +98,8 @@ def print_columns(headings: Sequence[str], rows: Iterable[Sequence[Printable]]) 
 
 
 def without_secrets(message: str) -> str:
-    """Remove the token or key from any link that a message quotes."""
-    return _SECRET.sub(r"\1...", message)
+    """Remove the token or key from any link that a message quotes, and the password from any store's URL."""
+    return _PASSWORD.sub(r"\1...", _SECRET.sub(r"\1...", message))
 
 
 class CommandError(click.ClickException):
