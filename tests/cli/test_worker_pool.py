@@ -16,13 +16,13 @@ from tests.ledger.host import Host
 
 pytestmark = pytest.mark.skipif(os.name == "nt" or worker_pool._cores() == 1, reason="needs signals and two cores")
 
-FIRST = 4_000  # These records take more than a verifier checks alone.
+FIRST = 6_500  # These records take more than a verifier checks alone.
 
 
 @pytest.fixture(scope="module")
 def lines():
     host = Host()
-    for _ in range(9_000):
+    for _ in range(10_000):
         host.roll("ann")
     return host.exported().splitlines(keepends=True)
 

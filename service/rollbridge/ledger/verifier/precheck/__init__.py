@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Prechecked", "Prechecker"]
 
-_ALONE = 1 << 21  # A log of fewer characters is done before a worker could start.
+_ALONE = 1 << 22  # On a log of fewer characters, starting the workers would cost more than it saves.
 _BATCH = 1 << 18
 _BATCHES_AHEAD = 8
 
