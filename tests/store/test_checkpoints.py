@@ -131,6 +131,16 @@ async def test_appends_go_on_beside_the_copier_and_cannot_start_the_log_again_un
     assert starts_of_log(database) == starts + 1
 
 
+async def test_beside_large_batches_the_writer_makes_the_whole_checkpoint(store, database, set_limits):
+    set_limits(APPENDS=100)
+    await append_each(store, range(33))
+    starts = starts_of_log(database)
+    with held_copier(store) as is_held:
+        assert await store.append_batch([change(0, table=str(number)) for number in range(100)]) == [None] * 100
+        assert await store.append(change(33)) is None
+        assert (is_held(), starts_of_log(database)) == (False, starts + 1)
+
+
 async def test_a_deletion_waits_for_the_copier_and_leaves_nothing_in_the_log(store, database, set_limits):
     set_limits(APPENDS=40)
     await append_each(store, range(71))

@@ -12,9 +12,10 @@ import msgspec
 import rfc8785
 
 _sorted_json = msgspec.json.Encoder(order="sorted").encode
-# Every digit becomes 0, and whatever can come before a number becomes a colon, so the search only looks at colons.
-_SHAPE = bytes.maketrans(b"123456789,[", b"000000000::")
-_odd_number = re.compile(rb":[-0n](?:0*+[.eE]|0{15}|ull)").search
+# Whatever can start a number or a null becomes 0, and whatever can come before one becomes a colon. The search then
+# has a fixed prefix, and stops only at the few numbers.
+_SHAPE = bytes.maketrans(b"123456789-n,[", b"00000000000::")
+_odd_number = re.compile(rb":0(?:0*+[.eE]|0{15}|ull)").search
 _outside_bmp = re.compile(rb"[\xf0-\xf4]").search
 
 

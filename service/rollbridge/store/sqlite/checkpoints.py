@@ -26,6 +26,8 @@ _COMMITS, _SECONDS = 32, 5.0
 _ROOMY_BYTES = 256 * 2**20
 # SQLite flushes the file only if no commit came while it copied. Later passes are short, so one nearly always does.
 _PASSES = 4
+# Beside batches as large as this, each pass would copy most pages again, so the writer makes the whole checkpoint.
+_LARGE_BATCH = 16
 _COPY = "PRAGMA wal_checkpoint(PASSIVE)"
 
 
@@ -49,8 +51,9 @@ class Checkpoints:
         self._row_bytes += sum([len(row) for append in appends for row in append.rows])
         if self._copying or not self._is_due():
             return
+        is_saturated = self._appends > _LARGE_BATCH * self._commits
         self._start_counting()
-        if not self._log_may_grow:
+        if is_saturated or not self._log_may_grow:
             self._finish()
             return
         self._copying = True
