@@ -12,7 +12,7 @@ from .append import STATEMENTS
 
 APPLICATION = int.from_bytes(b"Roll")
 
-_KEPT_LOG_BYTES = 64 * 2**20  # A busy store fills nearly this much between checkpoints, and to grow a file is slow.
+_KEPT_LOG_BYTES = 64 * 2**20  # A saturated store fills much of this between checkpoints, and growing it again is slow.
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

@@ -39,6 +39,7 @@ _NO = "(SELECT no FROM tables WHERE id = ?)"
 _FACTS_PAGE = 1_000
 _PROBE_BYTES = 64 * 1024
 _LOW_BYTES = 2**20  # With less free space than this, only a write can show that a roll would be stored.
+_EMPTY_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
 def _delete(db: sqlite3.Connection, table: str) -> None:
@@ -65,7 +66,7 @@ class SqliteStore(Store):
         self._epoch = secrets.token_hex(16)
         self._writer = SqliteThread(connect(path), "BEGIN IMMEDIATE")
         self._reader = SqliteThread(connect(path), "BEGIN")
-        self._checkpoints = Checkpoints(self._writer, partial(connect, path), self._reserve.free_bytes)
+        self._checkpoints = Checkpoints(self._writer, connect(path))
         self._failing = False
 
     @classmethod
@@ -102,7 +103,7 @@ class SqliteStore(Store):
     async def close(self) -> None:
         await self._reader.close()
         await self._writer.close()
-        await self._checkpoints.close()
+        self._checkpoints.close()
         if self._lock and self._lock.is_locked:
             self._reserve.close()
             self._lock.release()
@@ -173,7 +174,7 @@ class SqliteStore(Store):
             if isinstance(results, StoreUnavailable):
                 self._failing = True
             elif not isinstance(results, Exception):
-                self._checkpoints.count_commit(appends)
+                self._checkpoints.count_commit(len(appends))
             done(results)
 
         self._writer.start(partial(self._commit_batch, appends), on_committed, transaction=False)
@@ -224,7 +225,7 @@ class SqliteStore(Store):
         while await self._deletion_step(lambda db: erase_some(db, self._reserve.free_bytes())):
             pass
         # The write-ahead log still holds copies of the table, which take up space.
-        await self._writer.run(self._checkpoints.empty_log, transaction=False)
+        await self._writer.query(_EMPTY_LOG)
 
     async def _deletion_step(self, work: Work[bool]) -> bool:
         """Commit the work, and release the reserved space for it if the disk is full."""
@@ -239,7 +240,7 @@ class SqliteStore(Store):
             self._reserve.release()
             # This may succeed later, once some steps have shortened the file.
             with contextlib.suppress(sqlite3.OperationalError):
-                self._checkpoints.empty_log(db)
+                db.execute(_EMPTY_LOG).fetchall()
             return _commit(db, work)
 
         return await self._writer.run(step, transaction=False)
