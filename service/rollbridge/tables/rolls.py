@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from rollbridge.dice import SeededFaces, commit_of, new_seed
 from rollbridge.ledger.canonical import canonical
 from rollbridge.ledger.record_reader import shown_of
-from rollbridge.ledger.records import FORMAT, IntentRecord, Roll, RollRecord, Show
+from rollbridge.ledger.records import IntentRecord, Roll, RollRecord, Show
 from rollbridge.ledger.text import one_line
 from rollbridge.ledger.witnesses import RollInputs, request_hash, witnessed_nonce
 from rollbridge.protocol.errors import RequestError
@@ -181,12 +181,7 @@ def _draw(
         given,
         header.call,
         shown_of(rolled.result) if header.show else None,
-        # This is `transaction.envelope()`, without a dictionary to build and unpack for each roll.
-        v=FORMAT,
-        table=transaction.state.table,
-        seq=transaction.seq + 1,
-        prev=transaction.hash,
-        time=transaction.now,
+        **transaction.envelope(),
     )
     intent = header if isinstance(header, IntentRecord) else None
     grade = grade_note(record, intent) if intent or not nonce else None
