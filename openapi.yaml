@@ -2,7 +2,7 @@
 openapi: '3.1.0'
 info:
   title: Rollbridge
-  version: '0.3.0'
+  version: '0.4.0'
   description: |-
     Dice for virtual tabletops, with a signed record of every roll.
 
@@ -10092,12 +10092,12 @@ components:
       summary: Up
       value:
         status: ok
-        version: '0.3.0'
+        version: '0.4.0'
     check_readiness_1:
       summary: Up
       value:
         status: ok
-        version: '0.3.0'
+        version: '0.4.0'
     read_metrics_1:
       summary: One of the metrics
       value: |

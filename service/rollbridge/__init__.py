@@ -1,3 +1,3 @@
 """Verifiable dice for virtual tabletops. Programs start with `rollbridge.client`."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
