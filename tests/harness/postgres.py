@@ -55,9 +55,10 @@ def _run(*command, stdin=None):
 
 def server_folder():
     """A new folder that the server's user owns, since it cannot enter pytest's. It goes when this process ends."""
-    folder = Path(tempfile.mkdtemp(prefix="rollbridge-postgres-"))
+    user = as_server_user()
+    folder = Path(tempfile.mkdtemp(prefix="rollbridge-postgres-", dir="/tmp" if user else None))  # TMPDIR may be root's
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    if user := as_server_user():
+    if user:
         os.chown(folder, user["user"], user["group"])
     return folder
 
