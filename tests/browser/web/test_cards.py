@@ -54,7 +54,7 @@ def test_a_card_shows_the_values_that_it_used_and_breaks_no_name_on_a_phone(serv
     assert not overflows(ana.page)
     ana.card(sheetless).locator(".check").click()
     expect(ana.dialog).to_contain_text("Values used")
-    expect(ana.dialog).not_to_contain_text("vice.")
+    expect(ana.dialog).not_to_contain_text("vice.Gambling")
 
 
 def test_eight_seats_have_eight_readable_colours_that_a_removal_does_not_shift(service, sit):

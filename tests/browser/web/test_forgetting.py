@@ -1,6 +1,9 @@
 """After a seat or the host key is forgotten, only the link itself lets anyone in again."""
 
+import contextlib
+
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect
 
 from tests.browser.web.browser_state import NO_STORAGE
@@ -37,7 +40,10 @@ def expect_shut_out(page):
 
 def step(page, distance):
     """Go Back or Forward. Playwright's own calls wait for a load, which a page from the cache never has."""
-    page.evaluate("distance => { document.body.dataset.left = ''; history.go(distance); }", distance)
+    page.evaluate("document.body.dataset.left = ''")
+    # The page may be gone before Playwright has its answer. The check below shows whether it went.
+    with contextlib.suppress(PlaywrightError):
+        page.evaluate("distance => history.go(distance)", distance)
     expect(page.locator("body[data-left]")).to_have_count(0)
 
 
