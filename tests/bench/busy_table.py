@@ -20,7 +20,7 @@ KINDS = "a plain roll", "for a private sheet", "an answer"
 
 def busy_table(rounds):
     """A table with 1,000 private sheets and 5,000 answered calls, against a fresh one; one roll at a time over HTTP"""
-    yield "", "", "fresh: CPU µs a roll, with Redis's", "busy", "busy ÷ fresh"
+    yield "", "", "fresh: CPU µs a roll, with the store's", "busy", "busy ÷ fresh"
     for name in OURS:
         with ExitStack() as stack:
             turns = asyncio.run(_turns(Subject(stack, name), Subject(stack, name), rounds))
@@ -48,7 +48,7 @@ async def _turn(subject, gm, player):
     """The CPU µs of a roll of each kind. Each call is made just before its answer, and its own cost is not counted."""
 
     def cpu():
-        return cpu_seconds(subject.server) + cpu_seconds(subject.redis)
+        return sum(map(cpu_seconds, (subject.server, subject.redis, subject.postgres)))
 
     costs = dict.fromkeys(KINDS, 0.0)
     for _ in range(ROLLS_A_TURN):

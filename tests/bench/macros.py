@@ -23,7 +23,7 @@ SETS_A_TURN = 200
 
 def macros(rounds):
     """A macro of ten rolls, against the same ten sent one after another over HTTP"""
-    yield "", "ten singly: CPU µs, with Redis's", "the macro", "ratio", "ten singly: ms", "the macro", "ratio"
+    yield "", "ten singly: CPU µs, with the store's", "the macro", "ratio", "ten singly: ms", "the macro", "ratio"
     for name in OURS:
         with ExitStack() as stack:
             singly, whole = zip(*asyncio.run(_turns(Subject(stack, name), rounds)), strict=True)
@@ -38,7 +38,7 @@ async def _turns(subject, rounds):
     """For each round, what one set of ten rolls costs singly and as a macro."""
 
     def cpu():
-        return cpu_seconds(subject.server) + cpu_seconds(subject.redis)
+        return sum(map(cpu_seconds, (subject.server, subject.redis, subject.postgres)))
 
     async def turn(seat, formulas, system):
         start, cpu_before = time.perf_counter(), cpu()

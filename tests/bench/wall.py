@@ -60,7 +60,16 @@ def _walls(url, token, count, times):
 def wall(rounds):
     """An organiser's 100 tables of 6 clients, each with a roll a second, with and without walls that poll"""
     yield (
-        *("", "walls", "no wall: CPU µs a roll, with Redis's", "with", "ratio", "no wall: p99, ms", "with", "ratio"),
+        *(
+            "",
+            "walls",
+            "no wall: CPU µs a roll, with the store's",
+            "with",
+            "ratio",
+            "no wall: p99, ms",
+            "with",
+            "ratio",
+        ),
         *("a wall's answer: median, ms", "longest"),
     )
     for name in OURS:
