@@ -133,9 +133,10 @@ class Store(ABC):
     async def close(self) -> None:
         """Close the store's files and connections."""
 
-    @abstractmethod
     async def upgrade_format(self) -> None:
         """Mark older data as being in this release's format, so that a release that would misread it refuses it."""
+        if int(await self.setting("format") or 0) < FORMAT:
+            await self.put_setting("format", str(FORMAT))
 
     @abstractmethod
     async def ping(self) -> None:

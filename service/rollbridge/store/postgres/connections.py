@@ -13,6 +13,7 @@ import asyncpg
 
 from rollbridge.store.base import StoreUnavailable
 from rollbridge.store.callbacks import await_callback, run_with_callback
+from rollbridge.store.deadline import CallDeadline
 
 from .connect import POSTGRES_ERRORS, TIMEOUT, DriverConnection, PostgresConnector
 
@@ -25,10 +26,8 @@ class _Connection:
 
     def __init__(self, connector: PostgresConnector, connect: Connect) -> None:
         self._connector, self._connect = connector, connect
-        self._loop = asyncio.get_running_loop()
         self._driver: DriverConnection | None = None
-        self._deadline: float | None = None
-        self._timer: asyncio.TimerHandle | None = None  # One timer serves many statements.
+        self._deadline = CallDeadline(self._on_overrun)
         self._overran = self._closed = False
 
     async def fetch(self, sql: str, *values: Any) -> Records:
@@ -38,9 +37,7 @@ class _Connection:
             if self._closed or not self._driver:
                 self.disconnect()
                 raise StoreUnavailable("The store was closed.")
-            self._deadline = self._loop.time() + TIMEOUT
-            if self._timer is None:
-                self._timer = self._loop.call_at(self._deadline, self._check_deadline, self._deadline)
+            self._deadline.start(TIMEOUT)
             return await self._driver.fetch(sql, *values)
         except POSTGRES_ERRORS as error:
             if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
@@ -48,15 +45,12 @@ class _Connection:
             cause = TimeoutError() if self._overran else error
             raise self._connector.unavailable(cause) from cause
         finally:
-            self._deadline, self._overran = None, False
+            self._deadline.finish()
+            self._overran = False
 
-    def _check_deadline(self, deadline: float) -> None:
-        self._timer = None
-        if self._deadline == deadline:
-            self._overran = True
-            self.disconnect()
-        elif self._deadline:
-            self._timer = self._loop.call_at(self._deadline, self._check_deadline, self._deadline)
+    def _on_overrun(self) -> None:
+        self._overran = True
+        self.disconnect()
 
     def disconnect(self) -> None:
         """Drop the connection, and so fail its statement."""
@@ -67,8 +61,7 @@ class _Connection:
     def close(self) -> None:
         self._closed = True
         self.disconnect()
-        if self._timer:
-            self._timer.cancel()
+        self._deadline.close()
 
 
 class ConnectionPool:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from rollbridge.store.base import (
     COPY,
-    FORMAT,
     Append,
     AppendResult,
     BatchCallback,
@@ -119,10 +118,6 @@ class PostgresStore(Store):
             await self._delivery.close()
         self._writer.close()
         self._readers.close()
-
-    async def upgrade_format(self) -> None:
-        if int(await self.setting("format") or 0) < FORMAT:
-            await self.put_setting("format", str(FORMAT))
 
     async def ping(self) -> None:
         ((read_only,),) = await self._readers.fetch("SELECT current_setting('transaction_read_only')::boolean")

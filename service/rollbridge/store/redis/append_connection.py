@@ -11,6 +11,7 @@ from redis.asyncio import Redis
 from redis.exceptions import NoScriptError
 
 from rollbridge.store.callbacks import run_with_callback
+from rollbridge.store.deadline import CallDeadline
 
 from .connect import TIMEOUT
 from .reply_reader import ReplyReader
@@ -21,11 +22,9 @@ class AppendConnection:
 
     def __init__(self, client: Redis) -> None:
         self._connection = client.connection_pool.make_connection()
-        self._loop = asyncio.get_running_loop()
         self._reply_reader: ReplyReader | None = None
         self._done: Callable[[Any], None] | None = None
-        self._deadline = 0.0
-        self._timer: asyncio.TimerHandle | None = None
+        self._deadline = CallDeadline(lambda: self._on_reply(TimeoutError()))
 
     def call(self, command: tuple[Any, ...], done: Callable[[Any], None]) -> None:
         """Call `done` later with Redis's reply, or with an exception."""
@@ -33,9 +32,8 @@ class AppendConnection:
             run_with_callback(self._connect(), lambda error: done(error) if error else self.call(command, done))
             return
         self._reply_reader.send(*command)
-        self._done, self._deadline = done, self._loop.time() + TIMEOUT
-        if self._timer is None:
-            self._timer = self._loop.call_at(self._deadline, self._check_deadline, self._deadline)
+        self._done = done
+        self._deadline.start(TIMEOUT)
 
     def disconnect(self) -> None:
         """Drop the connection between calls. The next call opens another."""
@@ -46,8 +44,7 @@ class AppendConnection:
     async def close(self) -> None:
         """Drop the connection, and fail any call."""
         self._on_reply(ConnectionError("The store was closed."))
-        if self._timer:
-            self._timer.cancel()
+        self._deadline.close()
         await self._connection.disconnect(nowait=True)
 
     async def _connect(self) -> None:
@@ -56,15 +53,9 @@ class AppendConnection:
             await self._connection.connect()
         self._reply_reader = ReplyReader(self._connection, self._on_reply, self._on_reply)
 
-    def _check_deadline(self, deadline: float) -> None:
-        self._timer = None
-        if self._done and self._deadline == deadline:
-            self._on_reply(TimeoutError())
-        elif self._done:
-            self._timer = self._loop.call_at(self._deadline, self._check_deadline, self._deadline)
-
     def _on_reply(self, reply: Any) -> None:
         done, self._done = self._done, None
+        self._deadline.finish()
         if done is None or (isinstance(reply, Exception) and not isinstance(reply, NoScriptError)):
             self.disconnect()
         if done:

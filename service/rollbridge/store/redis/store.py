@@ -142,10 +142,6 @@ class RedisStore(Store):
     def _keys(self, table: str) -> TableKeys:
         return table_keys(table, self._db)
 
-    async def upgrade_format(self) -> None:
-        if int(await self.setting("format") or 0) < FORMAT:
-            await self.put_setting("format", str(FORMAT))
-
     async def ping(self) -> None:
         await self._run(PING, [SETTINGS], [str(FORMAT), _PING_PADDING])
 
